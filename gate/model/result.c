@@ -1,0 +1,172 @@
+#include "gate/model/result.h"
+
+#include "gate/base/list.h"
+
+const char *const outcome_words[] = {"pass", "fail", "inconclusive", NULL};
+static const char *const kind_words[] = {"check",    "run",     "bisect", "refresh",
+                                         "baseline", "compare", NULL};
+
+static const Field revision_fields[] = {
+    {FIELD(Revision, commit, TEXT)},
+    {FIELD(Revision, subject, TEXT)},
+    {FIELD(Revision, label, TEXT)},
+};
+static const Schema revision_schema = {SCHEMA(Revision, revision_fields)};
+
+static const Field span_fields[] = {
+    {FIELD(Span, name, TEXT, .required = true)},
+    {FIELD(Span, category, TEXT, .required = true)},
+    {FIELD(Span, start_s, NUMBER, .required = true)},
+    {FIELD(Span, duration_s, NUMBER, .required = true)},
+};
+const Schema span_schema = {SCHEMA(Span, span_fields)};
+
+static const Field shard_fields[] = {
+    {FIELD(Shard, index, COUNT)},
+    {FIELD(Shard, count, COUNT)},
+};
+static const Schema shard_schema = {SCHEMA(Shard, shard_fields)};
+
+static const Field result_fields[] = {
+    {FIELD(Result, schema, COUNT, .required = true)},
+    {FIELD(Result, kind, CHOICE, .words = kind_words)},
+    {FIELD(Result, verdict, CHOICE, .words = outcome_words, .required = true)},
+    {FIELD_AS("head", Result, sides[SIDE_HEAD], MEMBER, .schema = &revision_schema)},
+    {FIELD_AS("base", Result, sides[SIDE_BASE], MEMBER, .schema = &revision_schema)},
+    {FIELD(Result, warnings, TEXTS)},
+    {FIELD(Result, notes, TEXTS)},
+    {FIELD(Result, trouble, TEXT)},
+    {FIELD(Result, ungated, FLAG)},
+    {FIELD(Result, command, TEXT)},
+    {FIELD(Result, version, TEXT)},
+    {FIELD(Result, started, TEXT)},
+    {FIELD(Result, measured_s, NUMBER)},
+    {FIELD(Result, machine, MEMBER, .schema = &machine_schema)},
+    {FIELD(Result, shard, MEMBER, .schema = &shard_schema)},
+    {FIELD(Result, pull_request, COUNT)},
+    {FIELD(Result, builds, COUNT)},
+    {FIELD(Result, culprits, OBJECTS, .schema = &culprit_schema)},
+    {FIELD(Result, cases, OBJECTS, .schema = &case_schema, .required = true)},
+    {FIELD(Result, spans, OBJECTS, .schema = &span_schema)},
+};
+const Schema result_schema = {SCHEMA(Result, result_fields)};
+
+Result *result_new(ResultKind kind)
+{
+    g_autoptr(GDateTime) now = g_date_time_new_now_utc();
+    Result *result = schema_new(&result_schema);
+
+    result->schema = RESULT_SCHEMA;
+    result->kind = kind;
+    result->version = g_strdup(PERFGATE_VERSION);
+    result->started = g_date_time_format(now, "%FT%TZ");
+    return result;
+}
+
+void result_free(Result *result)
+{
+    schema_free(&result_schema, result);
+}
+
+Result *result_from_json(const cJSON *json, GError **error)
+{
+    double schema = json_number(json, "schema");
+    if (schema > RESULT_SCHEMA) {
+        error_set(error, ERROR_TOO_NEW, "schema %g is from a newer perfgate; this one reads %d",
+                  schema, RESULT_SCHEMA);
+        return NULL;
+    }
+
+    Result *result = schema_from_json(&result_schema, json, error);
+    if (!result) {
+        g_prefix_error(error, "not a perfgate result: ");
+        return NULL;
+    }
+    FOR_EACH (Case, c, result->cases) {
+        Metric *metric = NULL;
+        for (unsigned i = 0; (metric = case_metric_at(c, i)); i++)
+            if (!metric->name)
+                metric->name = g_strdup("time");
+    }
+    return result;
+}
+
+Result *result_read(const char *path, GError **error)
+{
+    g_autoptr(cJSON) json = json_read_file(path, error);
+    if (!json)
+        return NULL;
+
+    Result *result = result_from_json(json, error);
+    if (!result)
+        g_prefix_error(error, "%s: ", path);
+    return result;
+}
+
+cJSON *result_to_json(const Result *result)
+{
+    cJSON *json = schema_to_json(&result_schema, result);
+
+    /* Scripts read the culprits of every bisect, also of one that found none. */
+    if (result->kind == RESULT_BISECT && result->culprits->len == 0)
+        cJSON_AddArrayToObject(json, "culprits");
+    if (result->kind == RESULT_BISECT && result->builds == 0)
+        cJSON_AddNumberToObject(json, "builds", 0);
+    return json;
+}
+
+void result_warn(Result *result, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    texts_add_once(result->warnings, g_strdup_vprintf(format, arguments));
+    va_end(arguments);
+}
+
+void result_note(Result *result, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    texts_add_once(result->notes, g_strdup_vprintf(format, arguments));
+    va_end(arguments);
+}
+
+void result_take_cases(Result *result, GPtrArray *cases)
+{
+    g_ptr_array_extend(result->cases, cases, NULL, NULL);
+    g_free(g_ptr_array_steal(cases, NULL));
+}
+
+unsigned result_count(const Result *result, Verdict verdict)
+{
+    unsigned count = 0;
+    FOR_EACH (const Case, c, result->cases)
+        count += c->verdict == verdict;
+    return count;
+}
+
+void result_settle(Result *result)
+{
+    bool failed = result->culprits->len > 0;
+    bool undecided = result->trouble != NULL;
+
+    FOR_EACH (const Case, c, result->cases)
+        if (!c->ungated) {
+            /* Bisect fails by naming a commit, and a slowdown without one is an open question. */
+            bool bad = c->verdict == VERDICT_REGRESSED || c->verdict == VERDICT_FAILED;
+            failed |= bad && result->kind != RESULT_BISECT;
+            undecided |= bad || c->verdict == VERDICT_INCONCLUSIVE;
+        }
+    result->verdict = failed ? OUTCOME_FAIL : undecided ? OUTCOME_INCONCLUSIVE : OUTCOME_PASS;
+}
+
+ExitCode result_exit_code(const Result *result, bool strict)
+{
+    if (result->verdict == OUTCOME_FAIL && !result->ungated)
+        return EXIT_REGRESSED;
+    if (result->trouble)
+        return EXIT_TROUBLE;
+    if (result->verdict == OUTCOME_INCONCLUSIVE && strict && !result->ungated)
+        return EXIT_UNDECIDED;
+    return EXIT_PASS;
+}
