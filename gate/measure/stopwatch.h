@@ -1,0 +1,8 @@
+/* Runs a shell script so that its time and peak memory are its own. */
+#pragma once
+
+#include "gate/base/process.h"
+
+/* Returns the ended process, with the script's status and usage. The clock starts when the shell
+ * is ready. NULL only where no shell could be started. */
+Process *stopwatch_run(const ProcessSpec *spec, double deadline_s, double *wall_ns, GError **error);
