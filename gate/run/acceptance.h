@@ -1,0 +1,26 @@
+/* Slowdowns made on purpose: a `Perfgate-Accept: GLOB` line anywhere in a commit message, or the
+ * perfgate-accept label on the pull request. The messages of a fork's commits accept nothing.
+ *
+ * What cannot be looked up accepts nothing, and becomes a warning in the session's result. */
+#pragma once
+
+#include "gate/run/session.h"
+
+typedef struct {
+    char *commit; /* the first-parent commit that brought the change */
+    char *glob;   /* "*" for the label */
+    char *reason; /* as reports show it: "the perfgate-accept label on pull request 12" */
+} Acceptance;
+
+/* Turns the regressed cases that the change from `base` to the head accepts into accepted ones.
+ * `base` may be NULL. */
+void acceptance_apply(Session *session, const Snapshot *base);
+
+/* The acceptances that came with the first-parent commits after `from`, up to `to`, oldest first.
+ * A merge carries those of the commits that it merged. The array frees its items.
+ *
+ * In CI this may cost a request to GitHub per commit, so ask only once a case has slowed down. */
+GPtrArray *acceptance_find(Session *session, const char *from, const char *to);
+
+/* The first of `acceptances` that covers a case, or NULL. */
+const Acceptance *acceptance_covering(const GPtrArray *acceptances, const char *name);
