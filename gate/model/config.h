@@ -19,6 +19,7 @@ typedef enum {
     FORMAT_HYPERFINE,
     FORMAT_JSON,
 } Format;
+extern const char *const format_words[]; /* as `format:` spells them; ended by NULL */
 
 typedef struct {
     char *name;
@@ -56,6 +57,9 @@ typedef struct {
         unsigned window;
     } baseline;
 } Config;
+
+/* The defaults, and no suite. */
+Config *config_new(void);
 
 /* `origin` names the file in errors, which also give the line and the key. */
 Config *config_parse(const char *text, size_t length, const char *origin, GError **error);
