@@ -53,7 +53,7 @@ $(BUILD)/obj/gate/harness/%.o: gate/harness/%.c
 	@mkdir -p $(@D)
 	$(CC) $(LANGUAGE) $(WARNINGS) -O2 -fPIC -falign-functions=64 -falign-loops=64 -MMD -MP -c $< -o $@
 
-$(GATE_ARCHIVE): $(GATE_OBJECTS)
+$(GATE_ARCHIVE): $(GATE_OBJECTS) $(call objects,gate/harness/protocol.c)
 $(BUILD)/lib/libperfgate.a: $(HARNESS_OBJECTS)
 $(GATE_ARCHIVE) $(BUILD)/lib/libperfgate.a:
 	@mkdir -p $(@D)

@@ -1,0 +1,51 @@
+/* How perfgate talks to a benchmark program, over the socket that $PERFGATE_FD names.
+ *
+ * A message is a line: a verb, then ` key=value` pairs. In a value, `%`, white space and control
+ * characters are written as %XX. Both ends ignore keys that they do not know, so the version rises
+ * only when a meaning changes. Programs built long ago must keep working: perfgate speaks every
+ * version up to its own. Requests may be sent ahead of the replies.
+ *
+ *   (at start)                     hello version=
+ *   list                           case name= [axis= value=]... for each case, then done
+ *   open index= name= [check=1]    runs the set-up, then: ready [empty_ns=]
+ *        [pad=] [empty=1]
+ *   slice warm= iterations=        timed, with the fields of PgReading
+ *   close                          runs the tear-down, then: done memory= flops= bytes= items=
+ * checks=
+ *
+ * With check=1 the loop runs once, and `done` follows without a request. `pad` shifts the heap.
+ * `failed why=` or `skipped why=` may take the place of any reply. A process opens one case.
+ */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdio.h>
+
+#define PG_PROTOCOL_VARIABLE "PERFGATE_FD"
+enum { PG_PROTOCOL_VERSION = 1 };
+
+/* What one slice of iterations took. */
+typedef struct {
+    double ns;         /* on the clock; the sum of pg_elapsed() if `manual` */
+    double wall_ns;    /* resets included, as in all that follows */
+    double thread_ns;  /* CPU time of the thread that runs the loop */
+    double cpu_ns;     /* CPU time of all threads, and of children that have ended */
+    double waiting_ns; /* that thread was ready to run, and another had its CPU */
+    double blocks;     /* times that it gave up the CPU itself */
+    double faults;
+    double children; /* 1 while the process has any */
+    double manual;
+} PgReading;
+
+void pg_write_text_(FILE *stream, const char *key, const char *text);
+void pg_write_number_(FILE *stream, const char *key, double number);
+void pg_write_reading_(FILE *stream, const PgReading *reading);
+
+bool pg_has_verb_(const char *message, const char *verb);
+
+/* The first value of `key` after *cursor, which moves past it. The caller frees it. */
+char *pg_take_text_(const char **cursor, const char *key);
+
+double pg_read_number_(const char *message, const char *key, double otherwise);
+PgReading pg_read_reading_(const char *message);

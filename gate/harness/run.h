@@ -1,0 +1,28 @@
+/* One call of a benchmark function. Its loop runs in slices, which a director hands out. */
+#pragma once
+
+#include "gate/harness/protocol.h"
+#include "gate/harness/registry.h"
+
+typedef struct {
+    uint64_t warm; /* iterations before the clock starts */
+    uint64_t iterations;
+} PgSlice;
+
+/* Takes the last slice's reading, which is NULL before the first. False ends the loop. */
+typedef bool PgDirector(void *data, const PgReading *last, PgSlice *next);
+
+typedef enum { PG_DONE, PG_SKIPPED, PG_FAILED } PgEnding;
+
+typedef struct {
+    PgEnding ending;
+    char why[1024];
+    double flops, bytes, items; /* NAN unless declared */
+    bool checks;                /* the function asked pg_checking() */
+} PgOutcome;
+
+/* Without a director, this is the checking run. */
+PgOutcome pg_run_(const PgCase *c, PgDirector *director, void *data);
+
+/* What an iteration costs when its body does nothing. */
+double pg_empty_loop_ns_(void);
