@@ -18,6 +18,7 @@ static const struct {
     {"faults", offsetof(PgReading, faults)},
     {"children", offsetof(PgReading, children)},
     {"manual", offsetof(PgReading, manual)},
+    {"p95_ns", offsetof(PgReading, p95_ns)},
 };
 enum { READING_FIELD_COUNT = sizeof READING_FIELDS / sizeof *READING_FIELDS };
 

@@ -6,10 +6,11 @@
  * version up to its own. Requests may be sent ahead of the replies.
  *
  *   (at start)                     hello version=
- *   list                           case name= [axis= value=]... for each case, then done
+ *   list                           case name= [axis= value=]... for each case, then: done memory=
  *   open index= name= [check=1]    runs the set-up, then: ready [empty_ns=]
  *        [pad=] [empty=1]
  *   slice warm= iterations=        timed, with the fields of PgReading
+ *         [parts=]
  *   close                          runs the tear-down, then: done memory= flops= bytes= items=
  * checks=
  *
@@ -23,7 +24,7 @@
 #include <stdio.h>
 
 #define PG_PROTOCOL_VARIABLE "PERFGATE_FD"
-enum { PG_PROTOCOL_VERSION = 1 };
+enum { PG_PROTOCOL_VERSION = 1, PG_MAX_PARTS = 256 };
 
 /* What one slice of iterations took. */
 typedef struct {
@@ -36,6 +37,7 @@ typedef struct {
     double faults;
     double children; /* 1 while the process has any */
     double manual;
+    double p95_ns; /* of an iteration, among the parts that were timed one by one */
 } PgReading;
 
 void pg_write_text_(FILE *stream, const char *key, const char *text);

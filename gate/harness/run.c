@@ -4,6 +4,7 @@
 
 #include <math.h>
 #include <stdarg.h>
+#include <stdlib.h>
 #include <string.h>
 
 typedef enum { SETTING_UP, WARMING, TIMING, FINISHED } Phase;
@@ -24,10 +25,15 @@ typedef struct {
     PgSlice slice;
     uint64_t remaining; /* of this phase, after the running batch */
     PgReading at_start;
-    double batch_start_ns;
     double timed_ns;
-    double manual_ns;
     bool manual;
+
+    /* A batch is the iterations between two readings of the clock. */
+    uint64_t batch;
+    double batch_start_ns;
+    double batch_manual_ns;
+    size_t part_count;
+    double parts_ns[PG_MAX_PARTS];
 } Run;
 
 static Run *run_of(pg_bench *b)
@@ -135,23 +141,33 @@ void pg_reset(pg_bench *b, void (*reset)(void *state), void *state, size_t slots
 void pg_elapsed(pg_bench *b, double ns)
 {
     run_of(b)->manual = true;
-    run_of(b)->manual_ns += ns;
+    run_of(b)->batch_manual_ns += ns;
 }
 
 static void start_timing(Run *run)
 {
     run->phase = TIMING;
     run->remaining = run->slice.iterations;
-    run->timed_ns = run->manual_ns = 0;
+    run->timed_ns = 0;
+    run->part_count = 0;
+    if (run->slice.parts)
+        run->clock_cost_ns = pg_clock_cost_ns_();
     run->at_start = pg_usage_();
     run->at_start.wall_ns = pg_now_ns_();
 }
 
-static PgReading read_slice(const Run *run, double end_ns)
+static int ascending(const void *a, const void *b)
+{
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+static PgReading read_slice(Run *run, double end_ns)
 {
     PgReading reading = pg_usage_();
 
-    reading.ns = run->manual ? run->manual_ns : fmax(run->timed_ns, 0);
+    qsort(run->parts_ns, run->part_count, sizeof *run->parts_ns, ascending);
+    reading.p95_ns = run->parts_ns[run->part_count * 95 / 100];
+    reading.ns = fmax(run->timed_ns, 0);
     reading.manual = run->manual;
     reading.wall_ns = end_ns - run->at_start.wall_ns;
     reading.thread_ns -= run->at_start.thread_ns;
@@ -189,6 +205,31 @@ static void advance(Run *run, double now_ns)
     }
 }
 
+static void end_batch(Run *run, double now_ns)
+{
+    double ns =
+        run->manual ? run->batch_manual_ns : now_ns - run->batch_start_ns - run->clock_cost_ns;
+
+    run->timed_ns += ns;
+    if (run->slice.parts && run->part_count < PG_MAX_PARTS)
+        run->parts_ns[run->part_count++] = ns / (double)run->batch;
+}
+
+static void start_batch(Run *run)
+{
+    uint64_t part =
+        run->slice.parts ? 1 + (run->slice.iterations - 1) / run->slice.parts : UINT64_MAX;
+    uint64_t most = part < run->slots ? part : run->slots;
+
+    run->batch = run->remaining < most ? run->remaining : most;
+    run->remaining -= run->batch;
+    if (run->reset)
+        run->reset(run->reset_state);
+    run->bench.left_ = run->batch - 1;
+    run->batch_manual_ns = 0;
+    run->batch_start_ns = pg_now_ns_();
+}
+
 bool pg_refill_(pg_bench *b)
 {
     double now_ns = pg_now_ns_();
@@ -200,18 +241,14 @@ bool pg_refill_(pg_bench *b)
     if (run->outcome.ending != PG_DONE)
         return false;
 
-    run->timed_ns += now_ns - run->batch_start_ns - run->clock_cost_ns;
+    if (run->phase == TIMING)
+        end_batch(run, now_ns);
     while (run->remaining == 0 && run->phase != FINISHED)
         advance(run, now_ns);
     if (run->phase == FINISHED)
         return false;
 
-    uint64_t batch = run->remaining < run->slots ? run->remaining : run->slots;
-    run->remaining -= batch;
-    if (run->reset)
-        run->reset(run->reset_state);
-    b->left_ = batch - 1;
-    run->batch_start_ns = pg_now_ns_();
+    start_batch(run);
     return run->outcome.ending == PG_DONE;
 }
 

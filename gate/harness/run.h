@@ -7,6 +7,7 @@
 typedef struct {
     uint64_t warm; /* iterations before the clock starts */
     uint64_t iterations;
+    uint64_t parts; /* optional: read the clock this often, for a percentile */
 } PgSlice;
 
 /* Takes the last slice's reading, which is NULL before the first. False ends the loop. */

@@ -42,6 +42,7 @@ static void list(Channel *channel)
         pg_case_clear_(&c);
     }
     fputs("done", channel->replies);
+    pg_write_number_(channel->replies, "memory", pg_peak_memory_bytes_());
     send_reply(channel);
 }
 
@@ -60,6 +61,7 @@ static bool direct(void *data, const PgReading *last, PgSlice *next)
         return false;
     next->warm = (uint64_t)pg_read_number_(channel->request, "warm", 0);
     next->iterations = (uint64_t)pg_read_number_(channel->request, "iterations", 1);
+    next->parts = (uint64_t)pg_read_number_(channel->request, "parts", 0);
     return true;
 }
 
