@@ -296,6 +296,14 @@ static bool read_suites(Value value, void *target, GError **error)
     return true;
 }
 
+static unsigned count_stars(const char *glob)
+{
+    unsigned count = 0;
+    for (; *glob; glob++)
+        count += *glob == '*';
+    return count;
+}
+
 static bool read_rule(Value value, Rule *rule, GError **error)
 {
     const Setting settings[] = {
@@ -315,7 +323,10 @@ static bool read_rule(Value value, Rule *rule, GError **error)
     FOR_EACH (const char, metric, rule->higher)
         if (g_ptr_array_find_with_equal_func(rule->lower, metric, g_str_equal, NULL))
             return reject(value, error, "'%s' is given both directions", metric);
-    return rule->match || reject(value, error, "a rule needs 'match', the glob of its cases");
+    if (!rule->match)
+        return reject(value, error, "a rule needs 'match', the glob of its cases");
+    return !rule->renamed_from || count_stars(rule->renamed_from) == count_stars(rule->match) ||
+           reject(value, error, "'renamed-from' needs one * for each * of 'match'");
 }
 
 static bool read_rules(Value value, void *target, GError **error)
@@ -332,12 +343,30 @@ static bool read_rules(Value value, void *target, GError **error)
     return true;
 }
 
+static bool read_inner_path(Value value, void *target, GError **error)
+{
+    return read_text(value, target, error) &&
+           (!g_regex_match_simple("^/|(^|/)\\.(\\.|git)(/|$)", value.node->text, 0, 0) ||
+            reject(value, error, "'%s' is not a folder of the working tree", value.node->text));
+}
+
+/* The rules of git-check-ref-format. */
+static bool read_branch(Value value, void *target, GError **error)
+{
+    const char *forbidden = "[[:cntrl:] ~^:?*[\\\\]|\\.\\.|@\\{|//|^[-/]|(^|/)\\.|[./]$|"
+                            "\\.lock(/|$)|^(@|HEAD)$";
+
+    return read_text(value, target, error) &&
+           (!g_regex_match_simple(forbidden, value.node->text, 0, 0) ||
+            reject(value, error, "'%s' is not a valid branch name", value.node->text));
+}
+
 static bool read_baseline(Value value, void *target, GError **error)
 {
     Config *config = target;
     const Setting settings[] = {
-        {"path", read_text, &config->baseline.path},
-        {"branch", read_text, &config->baseline.branch},
+        {"path", read_inner_path, &config->baseline.path},
+        {"branch", read_branch, &config->baseline.branch},
         {"window", read_window, &config->baseline.window},
         {0},
     };

@@ -47,17 +47,9 @@ static const Field trail_fields[] = {
 };
 const Schema trail_schema = {SCHEMA(Trail, trail_fields)};
 
-static const Field remainder_fields[] = {
-    {FIELD(Remainder, from, TEXT, .required = true)},
-    {FIELD(Remainder, to, TEXT, .required = true)},
-    {FIELD(Remainder, cases, TEXTS, .required = true)},
-};
-const Schema remainder_schema = {SCHEMA(Remainder, remainder_fields)};
-
 static const Field bisection_fields[] = {
     {FIELD(Bisection, slopes, OBJECTS, .schema = &slope_schema)},
     {FIELD(Bisection, trails, OBJECTS, .schema = &trail_schema)},
-    {FIELD(Bisection, remainders, OBJECTS, .schema = &remainder_schema)},
 };
 const Schema bisection_schema = {SCHEMA(Bisection, bisection_fields)};
 

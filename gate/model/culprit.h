@@ -50,21 +50,14 @@ typedef struct {
     GPtrArray *points; /* TrailPoint, by position */
 } Trail;
 
-/* A range that was still being searched at --deadline. Bisecting it again goes on from there. */
-typedef struct {
-    char *from, *to;
-    GPtrArray *cases; /* names */
-} Remainder;
-
 /* All that bisect adds to a result, beside the culprits. */
 typedef struct {
-    GPtrArray *slopes;     /* Slope */
-    GPtrArray *trails;     /* Trail */
-    GPtrArray *remainders; /* Remainder */
+    GPtrArray *slopes; /* Slope */
+    GPtrArray *trails; /* Trail */
 } Bisection;
 
 extern const Schema effect_schema, culprit_schema, slope_schema, trail_point_schema, trail_schema,
-    remainder_schema, bisection_schema;
+    bisection_schema;
 
 /* Takes `effect` into `effects` and `cases`, unless the culprit has that case already. */
 void culprit_add_effect(Culprit *culprit, Effect *effect);

@@ -164,7 +164,7 @@ static bool list_range(Walk *walk, Visit *tip, GError **error)
 
 static Walk *walk_range(Repo *repo, const char *from, const char *to, GError **error)
 {
-    if (!history_fetch(repo, from, FIRST_DEPTH, error) ||
+    if ((from && !history_fetch(repo, from, FIRST_DEPTH, error)) ||
         !history_fetch(repo, to, FIRST_DEPTH, error))
         return NULL;
 
@@ -176,7 +176,8 @@ static Walk *walk_range(Repo *repo, const char *from, const char *to, GError **e
                    .depth = FIRST_DEPTH,
                    .range = g_ptr_array_new()};
 
-    reach(walk, from, 0, true)->leads_to_from = true;
+    if (from)
+        reach(walk, from, 0, true)->leads_to_from = true;
     Visit *tip = reach(walk, to, 0, false);
     read_back(walk);
     return list_range(walk, tip, error) ? g_steal_pointer(&walk) : NULL;
@@ -247,7 +248,7 @@ GPtrArray *history_line(Repo *repo, const char *from, const char *to, GError **e
     return drain(&ids);
 }
 
-static bool is_ancestor(Repo *repo, const char *ancestor, const char *of)
+bool history_is_ancestor(Repo *repo, const char *ancestor, const char *of)
 {
     g_autoptr(Walk) walk = walk_range(repo, of, ancestor, NULL);
     return walk && walk->range->len == 0;
@@ -271,7 +272,7 @@ char *history_merge_base(Repo *repo, const char *a, const char *b, GError **erro
             parent->listed = true;
             if (parent->leads_to_from)
                 return g_strdup(a);
-            if (!best || is_ancestor(repo, best->id, parent->id))
+            if (!best || history_is_ancestor(repo, best->id, parent->id))
                 best = parent;
         }
     }

@@ -11,7 +11,8 @@
 /* Every commit of the range, also those of merged branches. */
 GPtrArray *history_range(Repo *repo, const char *from, const char *to, GError **error);
 
-/* The commits of the range that first parents lead to, `to` last. */
+/* The commits of the range that first parents lead to, `to` last. A NULL `from` is the
+ * whole history. */
 GPtrArray *history_first_parents(Repo *repo, const char *from, const char *to, GError **error);
 
 /* An unbroken line from an ancestor to `to`, both included. It follows first parents, except where
@@ -20,3 +21,6 @@ GPtrArray *history_line(Repo *repo, const char *from, const char *to, GError **e
 
 /* `a` itself when it is an ancestor of `b`. */
 char *history_merge_base(Repo *repo, const char *a, const char *b, GError **error);
+
+/* A commit is its own ancestor. False, too, where the history cannot be had. */
+bool history_is_ancestor(Repo *repo, const char *ancestor, const char *of);

@@ -64,6 +64,11 @@ static char *ask_origin(Repo *repo, const char *const *argv, GError **error)
     return NULL;
 }
 
+bool history_is_shallow(Repo *repo)
+{
+    return git_repository_is_shallow(repo_git(repo)) == 1;
+}
+
 bool history_fetch(Repo *repo, const char *commit, unsigned depth, GError **error)
 {
     g_autoptr(Commit) present = repo_commit(repo, commit, NULL);
@@ -72,7 +77,7 @@ bool history_fetch(Repo *repo, const char *commit, unsigned depth, GError **erro
     if (!g_regex_match_simple("\\A[0-9a-f]{40}\\z", commit, 0, 0))
         return error_set(error, ERROR_MISSING, "'%s' is not a commit's id", commit);
 
-    bool shallow = git_repository_is_shallow(repo_git(repo)) == 1;
+    bool shallow = history_is_shallow(repo);
     g_autofree char *limit = shallow ? g_strdup_printf("--depth=%u", depth) : NULL;
     const char *argv[] = {"git",
                           "fetch",

@@ -4,6 +4,8 @@
 
 #include "gate/repo/repo.h"
 
+bool history_is_shallow(Repo *repo);
+
 /* Makes a commit present, by its id. A shallow clone gets `depth` generations of it, itself
  * counted; a full clone stays full. What cannot be had is ERROR_MISSING. */
 bool history_fetch(Repo *repo, const char *commit, unsigned depth, GError **error);
