@@ -1,0 +1,85 @@
+/* Loops over arrays of any length. Their bodies are written once, for the span `at`, and compiled
+ * for whole vectors and for the ragged end. */
+#pragma once
+
+#include "base/simd.h"
+#include "base/sizes.h"
+
+#include <stdbool.h>
+
+typedef struct {
+    size_t start, count;
+} Span;
+
+SIMD_INLINE Floats get(const float *array, Span at)
+{
+    return at.count == LANES ? load(array + at.start) : load_first(array + at.start, at.count);
+}
+
+SIMD_INLINE void put(float *array, Span at, Floats value)
+{
+    if (at.count == LANES)
+        store(array + at.start, value);
+    else
+        store_first(array + at.start, value, at.count);
+}
+
+/* Replaces the lanes past the end of the span. */
+SIMD_INLINE Floats padded(Floats value, Span at, Floats padding)
+{
+    return at.count == LANES ? value : choose(lane_numbers() < (int32_t)at.count, value, padding);
+}
+
+#define FOR_SPANS_FROM(first, end, ...)                                                            \
+    do {                                                                                           \
+        Span at = {first, LANES};                                                                  \
+        for (; at.start + LANES <= (end); at.start += LANES) {                                     \
+            __VA_ARGS__;                                                                           \
+        }                                                                                          \
+        if (at.start < (end)) {                                                                    \
+            at.count = ((end)-at.start) % LANES;                                                   \
+            __VA_ARGS__;                                                                           \
+        }                                                                                          \
+    } while (0)
+
+#define FOR_SPANS(n, ...) FOR_SPANS_FROM(0, n, __VA_ARGS__)
+
+/* An output this long would only push other data out of the caches, so it bypasses them. That also
+ * saves reading each line before it is overwritten. */
+#define STREAMING_LENGTH (16 * MIB / sizeof(float))
+
+SIMD_INLINE size_t lanes_to_alignment(const float *array)
+{
+    return -(uintptr_t)array % sizeof(Floats) / sizeof(float);
+}
+
+SIMD_INLINE bool is_streamed(size_t n, size_t total)
+{
+    return total >= STREAMING_LENGTH && n >= 16 * LANES;
+}
+
+/* out[at] = expression, for `n` elements that are part of an output of `total`. */
+#define MAP_PART(out, n, total, expression)                                                        \
+    do {                                                                                           \
+        size_t streamed = 0;                                                                       \
+        if (is_streamed(n, total)) {                                                               \
+            Span at = {0, lanes_to_alignment(out)};                                                \
+            put(out, at, expression);                                                              \
+            for (at = (Span){at.count, LANES}; at.start + LANES <= (n); at.start += LANES)         \
+                stream((out) + at.start, expression);                                              \
+            streamed = at.start;                                                                   \
+        }                                                                                          \
+        FOR_SPANS_FROM(streamed, n, put(out, at, expression));                                     \
+    } while (0)
+
+SIMD_INLINE void end_output(size_t total)
+{
+    if (total >= STREAMING_LENGTH)
+        end_streaming();
+}
+
+#define MAP(out, n, expression)                                                                    \
+    do {                                                                                           \
+        MAP_PART(out, n, n, expression);                                                           \
+        end_output(n);                                                                             \
+    } while (0)
