@@ -1,13 +1,15 @@
 /* Slowdowns made on purpose: a `Perfgate-Accept: GLOB` line anywhere in a commit message, or the
  * perfgate-accept label on the pull request. The messages of a fork's commits accept nothing.
  *
- * What cannot be looked up accepts nothing, and becomes a warning in the session's result. */
+ * Where a look-up fails, nothing is accepted and the session's result gets a warning. Without the
+ * address and token for look-ups, as outside CI, messages count and labels do not. */
 #pragma once
 
 #include "gate/run/session.h"
 
 typedef struct {
-    char *commit; /* the first-parent commit that brought the change */
+    char *before; /* the first-parent commit before the change */
+    char *commit; /* the change's last one; a rebased pull request has several */
     char *glob;   /* "*" for the label */
     char *reason; /* as reports show it: "the perfgate-accept label on pull request 12" */
 } Acceptance;
