@@ -46,6 +46,18 @@ bool script_prepare(const Program *program, double deadline_s, GError **error)
     return script_succeeded(process, "`prepare`", deadline_s, error);
 }
 
+GString *script_begin_command(const char *command)
+{
+    g_autofree char *trimmed = g_strchomp(g_strdup(command));
+    return g_string_new(trimmed);
+}
+
+void script_add_argument(GString *command, const char *argument)
+{
+    g_autofree char *quoted = g_shell_quote(argument);
+    g_string_append_printf(command, " %s", quoted);
+}
+
 void script_draw_order(GRand *random, Side order[SIDE_COUNT])
 {
     bool head_first = g_rand_boolean(random);

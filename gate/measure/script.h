@@ -17,5 +17,9 @@ bool script_succeeded(const Process *process, const char *what, double deadline_
 /* Runs the suite's `prepare`, if it has one. */
 bool script_prepare(const Program *program, double deadline_s, GError **error);
 
+/* A user's command, to which arguments are then added, each quoted for the shell. */
+GString *script_begin_command(const char *command);
+void script_add_argument(GString *command, const char *argument);
+
 /* Both sides, in random order. */
 void script_draw_order(GRand *random, Side order[SIDE_COUNT]);

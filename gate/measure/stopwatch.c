@@ -7,6 +7,7 @@
 #include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/syscall.h>
+#include <sys/time.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
@@ -78,4 +79,17 @@ Process *stopwatch_run(const ProcessSpec *spec, double deadline_s, double *wall_
     process_finish(process, INFINITY);
     wait4(pid, &process->status, 0, &process->usage);
     return g_steal_pointer(&process);
+}
+
+double stopwatch_cpu_ns(const Process *process)
+{
+    struct timeval sum;
+
+    timeradd(&process->usage.ru_utime, &process->usage.ru_stime, &sum);
+    return 1e9 * (double)sum.tv_sec + 1e3 * (double)sum.tv_usec;
+}
+
+double stopwatch_memory_bytes(const Process *process)
+{
+    return 1024 * (double)process->usage.ru_maxrss;
 }

@@ -29,11 +29,6 @@ static GPtrArray *list(Driver *driver, Side side, G_GNUC_UNUSED double deadline_
     return cases;
 }
 
-static double nanoseconds(struct timeval time)
-{
-    return 1e9 * (double)time.tv_sec + 1e3 * (double)time.tv_usec;
-}
-
 static bool run_side(const Program *program, Side side, double deadline_s, Pair *pair,
                      GError **error)
 {
@@ -47,10 +42,9 @@ static bool run_side(const Program *program, Side side, double deadline_s, Pair 
     if (!process || !script_succeeded(process, "the command", deadline_s, error))
         return false;
 
-    const struct rusage *usage = &process->usage;
     pair->wall_ns[side] = wall_ns;
-    pair->cpu_ns[side] = nanoseconds(usage->ru_utime) + nanoseconds(usage->ru_stime);
-    pair->memory_bytes[side] = 1024 * (double)usage->ru_maxrss;
+    pair->cpu_ns[side] = stopwatch_cpu_ns(process);
+    pair->memory_bytes[side] = stopwatch_memory_bytes(process);
     return true;
 }
 

@@ -1,0 +1,183 @@
+#include "gate/measure/google_program.h"
+
+#include "gate/base/file.h"
+#include "gate/base/janitor.h"
+#include "gate/base/list.h"
+#include "gate/formats/fields.h"
+#include "gate/formats/formats.h"
+#include "gate/measure/narrow.h"
+#include "gate/measure/script.h"
+#include "gate/measure/stopwatch.h"
+
+#include <math.h>
+#include <unistd.h>
+
+#define NO_MATCH "Failed to match any benchmarks"
+
+enum { LIST_LIMIT = 64 << 20, STARTUP_PROBES = 3, STACK_SHIFT_LIMIT = 4096 };
+
+/* CPU time this far above wall time takes more than one thread. */
+static const double PARALLEL_FACTOR = 1.1;
+
+typedef struct {
+    GString *command;
+    GStrv environment;
+} Invocation;
+
+static Invocation begin(const Program *program)
+{
+    return (Invocation){script_begin_command(program->suite->command),
+                        program->environment ? g_strdupv((char **)program->environment)
+                                             : process_environment()};
+}
+
+/* The argument overrides one that the user gave, and the variable gets through a wrapper script
+ * that passes no arguments on. */
+static void set_flag(Invocation *invocation, const char *name, const char *value)
+{
+    g_autofree char *argument = g_strdup_printf("--%s=%s", name, value);
+    g_autofree char *variable = g_ascii_strup(name, -1);
+
+    script_add_argument(invocation->command, argument);
+    invocation->environment = g_environ_setenv(invocation->environment, variable, value, TRUE);
+}
+
+/* Frees the invocation. */
+static Process *invoke(const Program *program, Invocation invocation, size_t output_limit,
+                       double deadline_s, double *wall_s, GError **error)
+{
+    g_autoptr(GString) command = invocation.command;
+    g_auto(GStrv) environment = invocation.environment;
+    ProcessSpec spec = script_spec(program, command->str);
+    double wall_ns = NAN;
+
+    spec.environment = environment;
+    spec.output_limit = output_limit;
+    Process *process = stopwatch_run(&spec, script_deadline(program, deadline_s), &wall_ns, error);
+    *wall_s = wall_ns / 1e9;
+    return process;
+}
+
+static Process *invoke_list(const Program *program, const char *argument, double deadline_s,
+                            double *wall_s, GError **error)
+{
+    Invocation invocation = begin(program);
+
+    set_flag(&invocation, "benchmark_list_tests", "true");
+    set_flag(&invocation, "benchmark_format", "console");
+    if (argument)
+        script_add_argument(invocation.command, argument);
+    return invoke(program, invocation, LIST_LIMIT, deadline_s, wall_s, error);
+}
+
+/* A listing that matches nothing shows what starting costs, and what else the program prints. */
+static char *probe_startup(GoogleProgram *google, double deadline_s, GError **error)
+{
+    g_autofree char *banner = NULL;
+
+    google->startup_s = INFINITY;
+    google->startup_waits = G_MAXLONG;
+    for (int i = 0; i < STARTUP_PROBES && (i == 0 || google->startup_s < 1); i++) {
+        double wall_s = NAN;
+        g_autoptr(Process) process =
+            invoke_list(google->program, "--benchmark_filter=^$", deadline_s, &wall_s, error);
+        if (!process)
+            return NULL;
+        google->startup_s = fmin(google->startup_s, wall_s);
+        google->startup_waits = MIN(google->startup_waits, process->usage.ru_nvcsw);
+        g_free(banner);
+        banner = g_strdup(strstr(process->log->str, NO_MATCH) ? process->output->str : "");
+    }
+    return g_steal_pointer(&banner);
+}
+
+static GPtrArray *parse_names(const char *listing, const char *banner)
+{
+    g_auto(GStrv) lines = g_strsplit(listing, "\n", -1);
+    g_auto(GStrv) other_lines = g_strsplit(banner, "\n", -1);
+    GPtrArray *names = field_list_new();
+
+    for (char **line = lines; *line; line++)
+        if (**line && !g_strv_contains((const char *const *)other_lines, *line))
+            g_ptr_array_add(names, g_strdup(*line));
+    return names;
+}
+
+GPtrArray *google_program_list(GoogleProgram *google, double deadline_s, GError **error)
+{
+    const Program *program = google->program;
+    g_autofree char *folder = janitor_scratch_folder(error);
+    double wall_s = NAN;
+    if (!folder || !script_prepare(program, deadline_s, error))
+        return NULL;
+
+    g_autoptr(Process) listing = invoke_list(program, NULL, deadline_s, &wall_s, error);
+    if (!listing || !script_succeeded(listing, "listing the benchmarks", deadline_s, error))
+        return NULL;
+    g_autoptr(Process) help = invoke_list(program, "--help", deadline_s, &wall_s, error);
+    g_autofree char *banner = help ? probe_startup(google, deadline_s, error) : NULL;
+    if (!banner)
+        return NULL;
+
+    g_free(google->output_path);
+    google->output_path = g_build_filename(folder, "run.json", NULL);
+    google->wants_time_suffix = strstr(help->output->str, "<float>s") != NULL;
+    return parse_names(listing->output->str, banner);
+}
+
+static Invocation describe_run(const GoogleProgram *google, const GPtrArray *names, GoogleSize size,
+                               GRand *random)
+{
+    Invocation invocation = begin(google->program);
+    g_autofree char *pattern = narrow_pattern(names);
+    g_autofree char *repetitions = g_strdup_printf("%u", size.repetitions);
+    char seconds[G_ASCII_DTOSTR_BUF_SIZE];
+    g_autofree char *min_time =
+        g_strconcat(g_ascii_formatd(seconds, sizeof seconds, "%.6f", size.min_time_s),
+                    google->wants_time_suffix ? "s" : "", NULL);
+
+    set_flag(&invocation, "benchmark_filter", pattern);
+    set_flag(&invocation, "benchmark_min_time", min_time);
+    set_flag(&invocation, "benchmark_repetitions", repetitions);
+    set_flag(&invocation, "benchmark_out", google->output_path);
+    set_flag(&invocation, "benchmark_out_format", "json");
+
+    /* Recent releases switch address randomisation off, which would turn luck into bias. */
+    g_autofree char *padding =
+        g_strnfill((size_t)g_rand_int_range(random, 0, STACK_SHIFT_LIMIT), '.');
+    invocation.environment =
+        g_environ_setenv(invocation.environment, "PERFGATE_PADDING", padding, TRUE);
+    return invocation;
+}
+
+bool google_program_run(const GoogleProgram *google, const GPtrArray *names, GoogleSize size,
+                        const Round *round, GoogleRun *run, GError **error)
+{
+    double wall_s = NAN;
+    if (!script_prepare(google->program, round->deadline_s, error))
+        return false;
+
+    unlink(google->output_path);
+    g_autoptr(Process) process =
+        invoke(google->program, describe_run(google, names, size, round->random), 0,
+               round->deadline_s, &wall_s, error);
+    if (!process)
+        return false;
+    if (!process->timed_out && strstr(process->log->str, NO_MATCH)) {
+        *run = (GoogleRun){.reading = reading_new()};
+        return true;
+    }
+    if (!script_succeeded(process, "the program", round->deadline_s, error))
+        return false;
+
+    const struct rusage *usage = &process->usage;
+    *run = (GoogleRun){.reading = formats_read_path(google->output_path, 0, error),
+                       .cost_s = wall_s - google->startup_s,
+                       .memory_bytes = stopwatch_memory_bytes(process),
+                       .solitary = usage->ru_nvcsw <= google->startup_waits &&
+                                   stopwatch_cpu_ns(process) < PARALLEL_FACTOR * 1e9 * wall_s,
+                       .interrupted = usage->ru_nivcsw > 0};
+    if (!run->reading)
+        g_prefix_error(error, "the program ignores Google Benchmark's flags: ");
+    return run->reading != NULL;
+}

@@ -1,0 +1,69 @@
+#include "gate/stats/unpaired.h"
+
+#include "gate/stats/student.h"
+#include "gate/stats/summary.h"
+
+#include <math.h>
+
+static const double WORST_TAIL = 0.05;
+
+/* Beyond this, Student's distribution is the normal one for all purposes. */
+static const double MOST_FREEDOM = 1000;
+
+enum { TRIM_ONE_IN = 10 };
+
+Location unpaired_locate_runs(const double *values, size_t count)
+{
+    double n = (double)count;
+    double sum = 0;
+    double squares = 0;
+
+    for (size_t i = 0; i < count; i++)
+        sum += log(values[i] / values[0]);
+    for (size_t i = 0; i < count; i++)
+        squares += pow(log(values[i] / values[0]) - sum / n, 2);
+    return (Location){values[0] * exp(sum / n), sqrt(squares / (n - 1) / n), n - 1};
+}
+
+Location unpaired_locate_samples(const double *values, size_t count)
+{
+    double median = summary_median(values, count);
+    if (count < 2)
+        return (Location){median, NAN, NAN};
+
+    size_t trimmed = count / TRIM_ONE_IN;
+    double n = (double)count;
+    double kept = n - 2 * (double)trimmed;
+    double low = summary_quantile(values, count, (double)trimmed / (n - 1));
+    double high = summary_quantile(values, count, 1 - (double)trimmed / (n - 1));
+    double sum = 0;
+    double squares = 0;
+
+    for (size_t i = 0; i < count; i++)
+        sum += fmin(fmax(values[i], low), high) - median;
+    for (size_t i = 0; i < count; i++)
+        squares += pow(fmin(fmax(values[i], low), high) - median - sum / n, 2);
+    return (Location){median, sqrt(M_PI_2 * squares / (kept * (kept - 1))) / median, kept - 1};
+}
+
+Estimate unpaired_estimate(const Location *a, const Location *b, double log_ratio,
+                           double error_rate)
+{
+    double error = hypot(a->error, b->error);
+    if (!isfinite(error))
+        return (Estimate){
+            .centre = log_ratio, .low = -INFINITY, .high = INFINITY, .worst = INFINITY};
+    if (error == 0)
+        return (Estimate){
+            .centre = log_ratio, .low = log_ratio, .high = log_ratio, .worst = log_ratio};
+
+    double freedom =
+        1 / (pow(a->error / error, 4) / a->freedom + pow(b->error / error, 4) / b->freedom);
+    freedom = fmin(freedom, MOST_FREEDOM);
+    double reach = error * student_critical(error_rate, freedom);
+    return (Estimate){.centre = log_ratio,
+                      .low = log_ratio - reach,
+                      .high = log_ratio + reach,
+                      .worst = log_ratio + error * student_critical(WORST_TAIL, freedom),
+                      .assumes_normal = true};
+}
