@@ -5,8 +5,6 @@
 #include "base/simd.h"
 #include "base/sizes.h"
 
-#include <stdbool.h>
-
 typedef struct {
     size_t start, count;
 } Span;
@@ -83,3 +81,20 @@ SIMD_INLINE void end_output(size_t total)
         MAP_PART(out, n, n, expression);                                                           \
         end_output(n);                                                                             \
     } while (0)
+
+/* total += expression, over `n` elements. Four chains hide the adder's latency, and emptying them
+ * into the double `total` now and then keeps the error from growing with `n`. */
+#define SUM_SPANS(total, n, expression)                                                            \
+    for (size_t block = 0; block < (n); block += 256 * LANES) {                                    \
+        size_t next = block, end = min_size(n, block + 256 * LANES);                               \
+        Floats chains[4] = {0};                                                                    \
+        for (; next + 4 * LANES <= end; next += 4 * LANES) {                                       \
+            UNROLLED                                                                               \
+            for (size_t chain = 0; chain < 4; chain++) {                                           \
+                Span at = {next + chain * LANES, LANES};                                           \
+                chains[chain] += (expression);                                                     \
+            }                                                                                      \
+        }                                                                                          \
+        FOR_SPANS_FROM(next, end, chains[0] += padded(expression, at, splat(0)));                  \
+        (total) += sum_lanes(chains[0] + chains[1] + (chains[2] + chains[3]));                     \
+    }

@@ -2,6 +2,7 @@
  * instantiation decide how wide they are. The functions here are what the operators lack. */
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <string.h>
@@ -108,16 +109,6 @@ SIMD_INLINE void store_first(void *to, Floats value, size_t count)
 #endif
 }
 
-SIMD_INLINE float sum_lanes(Floats value)
-{
-    float sum = 0;
-
-    UNROLLED
-    for (size_t lane = 0; lane < LANES; lane++)
-        sum += value[lane];
-    return sum;
-}
-
 /* `mask` comes from a comparison. */
 SIMD_INLINE Floats choose(Ints mask, Floats if_set, Floats if_clear)
 {
@@ -155,9 +146,55 @@ SIMD_INLINE Floats square_root(Floats value)
 #endif
 }
 
+SIMD_INLINE Floats magnitude(Floats value)
+{
+    return (Floats)((Words)value & 0x7fffffff);
+}
+
 SIMD_INLINE Floats to_floats(Ints value)
 {
     return __builtin_convertvector(value, Floats);
+}
+
+/* ZIP(a, b, 0) interleaves the first halves of two vectors, and ZIP(a, b, LANES / 2) the others. */
+#define ZIPPED_2(i) (i), (i) + LANES
+#define ZIPPED_4(i) ZIPPED_2(i), ZIPPED_2((i) + 1)
+#define ZIPPED_8(i) ZIPPED_4(i), ZIPPED_4((i) + 2)
+#if SIMD_BYTES == 16
+#define ZIPPED(i) ZIPPED_4(i)
+#elif SIMD_BYTES == 32
+#define ZIPPED(i) ZIPPED_8(i)
+#else
+#define ZIPPED(i) ZIPPED_8(i), ZIPPED_8((i) + 4)
+#endif
+#ifdef __clang__
+#define ZIP(a, b, first) __builtin_shufflevector(a, b, ZIPPED(first))
+#else
+#define ZIP(a, b, first) __builtin_shuffle(a, b, (Words){ZIPPED(first)})
+#endif
+
+SIMD_INLINE float sum_lanes(Floats value)
+{
+    UNROLLED
+    for (size_t left = LANES; left > 1; left /= 2)
+        value = ZIP(value, value, 0) + ZIP(value, value, LANES / 2);
+    return value[0];
+}
+
+SIMD_INLINE bool any_set(Ints mask)
+{
+#if defined(SIMD_AVX512)
+    return _mm512_test_epi32_mask((__m512i)mask, (__m512i)mask) != 0;
+#elif defined(SIMD_AVX2)
+    return !_mm256_testz_si256((__m256i)mask, (__m256i)mask);
+#else
+    int32_t bits = 0;
+
+    UNROLLED
+    for (size_t lane = 0; lane < LANES; lane++)
+        bits |= mask[lane];
+    return bits != 0;
+#endif
 }
 
 /* A store that bypasses the caches. `to` is aligned, and end_streaming() follows the last one. */

@@ -57,9 +57,9 @@ SIMD_INLINE Floats from_fp16(Halves halves)
 #else
     /* The product corrects the exponent's bias, and normalises a subnormal number. */
     Words bits = __builtin_convertvector(halves, Words);
-    Floats magnitude = (Floats)((bits & 0x7fff) << 13) * 0x1p112F;
-    Words not_finite = (Words)(magnitude >= 0x1p16F) & 0x7f800000;
+    Floats size = (Floats)((bits & 0x7fff) << 13) * 0x1p112F;
+    Words not_finite = (Words)(size >= 0x1p16F) & 0x7f800000;
 
-    return (Floats)((Words)magnitude | not_finite | (bits & 0x8000) << 16);
+    return (Floats)((Words)size | not_finite | (bits & 0x8000) << 16);
 #endif
 }

@@ -2,10 +2,10 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
-const char *const *stream_lengths(void)
+const char *const *stream_lengths_or(const char *const *defaults)
 {
-    static const char *const defaults[] = {"2048", "32768", NULL};
     static const char *given[2];
     char *end;
 
@@ -18,6 +18,13 @@ const char *const *stream_lengths(void)
         exit(2);
     }
     return given;
+}
+
+const char *const *stream_lengths(void)
+{
+    static const char *const defaults[] = {"2048", "32768", NULL};
+
+    return stream_lengths_or(defaults);
 }
 
 size_t stream_length(pg_bench *b, size_t passes)
@@ -41,4 +48,16 @@ void expect_close(pg_bench *b, const float *actual, const float *expected, size_
     if (at < n)
         pg_fail(b, "element %zu is %.9g, but the reference gives %.9g", at, actual[at],
                 expected[at]);
+}
+
+void expect_number(pg_bench *b, float actual, float expected)
+{
+    expect_close(b, &actual, &expected, 1, 1e-5);
+}
+
+void restore_copy(void *restore)
+{
+    const Restore *copy = restore;
+
+    memcpy(copy->working, copy->original, copy->bytes);
 }

@@ -1,5 +1,6 @@
 #include "support/data.h"
 
+#include "base/sequence.h"
 #include "tensor/elementwise.h"
 
 #include <math.h>
@@ -19,19 +20,13 @@ float *random_floats(size_t n)
     return random_between(n, -1, 1);
 }
 
-static uint64_t next_random(uint64_t *state)
-{
-    *state = *state * 6364136223846793005U + 1442695040888963407U;
-    return *state ^ *state >> 32;
-}
-
 uint32_t *random_indices(size_t n, size_t bound)
 {
     static uint64_t state = 1;
     uint32_t *indices = allocate(n, sizeof *indices);
 
     for (size_t i = 0; i < n; i++)
-        indices[i] = (uint32_t)((next_random(&state) >> 32) * bound >> 32);
+        indices[i] = random_below(&state, bound);
     return indices;
 }
 
@@ -69,6 +64,15 @@ uint16_t *random_halves(size_t n, int fraction_bits)
     for (size_t i = 0; i < n; i++)
         values[i] = (uint16_t)((values[i] & random_bits) | (bias - 3) << fraction_bits);
     return values;
+}
+
+float *random_positive_definite(size_t n)
+{
+    float *matrix = random_floats(n * n);
+
+    for (size_t i = 0; i < n; i++)
+        matrix[i * n + i] = (float)n;
+    return matrix;
 }
 
 float *blank_floats(size_t n)

@@ -17,6 +17,9 @@ enum { FP16_FRACTION_BITS = 10, BF16_FRACTION_BITS = 7 };
 /* Of either sign, and between 1/8 and 1/2. */
 uint16_t *random_halves(size_t n, int fraction_bits);
 
+/* The upper triangle of these n by n values is that of a positive definite matrix. */
+float *random_positive_definite(size_t n);
+
 /* Filled with NaN, which no comparison accepts. */
 float *blank_floats(size_t n);
 float *copy_of(const float *values, size_t n);

@@ -49,3 +49,82 @@ void reference_broadcast(BinaryKernel *operation, const Tensor *out, const Tenso
     for (size_t i = 0; i < tensor_elements(out); i++)
         operation(out->data + i, element_for(a, out, i), element_for(b, out, i), 1);
 }
+
+static double exact_sum(const float *x, size_t n, double power)
+{
+    double sum = 0;
+
+    for (size_t i = 0; i < n; i++)
+        sum += pow(x[i], power);
+    return sum;
+}
+
+float reference_sum(const float *x, size_t n)
+{
+    return (float)exact_sum(x, n, 1);
+}
+
+float reference_mean(const float *x, size_t n)
+{
+    return (float)(exact_sum(x, n, 1) / (double)n);
+}
+
+float reference_min(const float *x, size_t n)
+{
+    float least = INFINITY;
+
+    for (size_t i = 0; i < n; i++)
+        least = isnan(x[i]) || x[i] < least ? x[i] : least;
+    return least;
+}
+
+float reference_max(const float *x, size_t n)
+{
+    float most = -INFINITY;
+
+    for (size_t i = 0; i < n; i++)
+        most = isnan(x[i]) || x[i] > most ? x[i] : most;
+    return most;
+}
+
+float reference_norm(const float *x, size_t n)
+{
+    return (float)sqrt(exact_sum(x, n, 2));
+}
+
+void reference_transpose(float *out, const float *in, size_t rows, size_t columns)
+{
+    for (size_t i = 0; i < rows * columns; i++)
+        out[i % columns * rows + i / columns] = in[i];
+}
+
+void reference_gather(float *out, const float *table, const uint32_t *indices, size_t count,
+                      size_t width)
+{
+    for (size_t i = 0; i < count * width; i++)
+        out[i] = table[indices[i / width] * width + i % width];
+}
+
+void reference_scatter(float *table, const float *in, const uint32_t *indices, size_t count,
+                       size_t width)
+{
+    for (size_t i = 0; i < count * width; i++)
+        table[indices[i / width] * width + i % width] = in[i];
+}
+
+bool reference_cholesky(float *matrix, size_t n)
+{
+    for (size_t i = 0; i < n; i++) {
+        reference_fill(matrix + i * n, i, 0);
+        for (size_t j = i; j < n; j++) {
+            double rest = matrix[i * n + j];
+
+            for (size_t above = 0; above < i; above++)
+                rest -= (double)matrix[above * n + i] * matrix[above * n + j];
+            if (i == j && !(rest > 0))
+                return false;
+            matrix[i * n + j] = (float)(i == j ? sqrt(rest) : rest / matrix[i * n + i]);
+        }
+    }
+    return true;
+}

@@ -19,6 +19,9 @@ void unit_tests(TCase *tests)
     add_gemm_tests(tests);
     add_size_list_tests(tests);
     add_tensor_tests(tests);
+    add_network_tests(tests);
+    add_memory_tests(tests);
+    add_frontier_tests(tests);
 }
 
 void use_isa(int isa)

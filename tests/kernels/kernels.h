@@ -9,6 +9,9 @@
 void add_gemm_tests(TCase *tests);
 void add_size_list_tests(TCase *tests);
 void add_tensor_tests(TCase *tests);
+void add_network_tests(TCase *tests);
+void add_memory_tests(TCase *tests);
+void add_frontier_tests(TCase *tests);
 
 /* Defines a test, to be added with add_kernel_test(). */
 #define KERNEL_TEST(name)                                                                          \
@@ -41,3 +44,5 @@ void release_guarded(void);
     assert_close_at(__FILE__, __LINE__, actual, expected, n, tolerance)
 void assert_close_at(const char *file, int line, const float *actual, const float *expected,
                      size_t n, double tolerance);
+#define assert_number(actual, expected)                                                            \
+    assert_close((float[]){actual}, (float[]){expected}, 1, 1e-5)

@@ -1,0 +1,5 @@
+#pragma once
+
+#include "frontier/frontier.h"
+
+extern const Frontiers reference_frontiers;

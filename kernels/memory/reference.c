@@ -1,0 +1,16 @@
+#include "memory/reference.h"
+
+void reference_load_batch(float *out, const Crop *crops, size_t count, size_t side,
+                          const Dataset *dataset)
+{
+    for (size_t i = 0; i < count * side * side; i++) {
+        const Crop *crop = &crops[i / side / side];
+        size_t y = crop->top + i / side % side, x = crop->left + i % side;
+        size_t pixel = (crop->image * dataset->side + y) * dataset->side + x;
+
+        for (size_t channel = 0; channel < IMAGE_CHANNELS; channel++)
+            *out++ = ((float)dataset->pixels[pixel * IMAGE_CHANNELS + channel] -
+                      dataset->mean[channel]) /
+                     dataset->deviation[channel];
+    }
+}
