@@ -1,0 +1,10 @@
+/* What is left to say when the search for steps is over. */
+#pragma once
+
+#include "gate/bisect/subject.h"
+
+/* Marks each culprit that a later gain of the same size cancels. */
+void rise_mark_undone(Subject *subject);
+
+/* Fills subject->rises: the slowdowns that no confirmed step explains. */
+bool rise_find_all(Subject *subject, const Oracle *oracle, GError **error);
