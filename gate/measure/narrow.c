@@ -88,16 +88,8 @@ static void add_arguments(GString *command, Format format, const Groups *groups)
 /* One command, perhaps after "cd FOLDER &&". Arguments must never reach another program. */
 static bool ends_with_harness(const char *command)
 {
-    g_auto(GStrv) words = NULL;
-
-    if (strchr(command, '\n') || !g_shell_parse_argv(command, NULL, &words, NULL))
-        return false;
-    bool after_cd =
-        g_strv_length(words) > 3 && g_str_equal(words[0], "cd") && g_str_equal(words[2], "&&");
-    for (char **word = words + (after_cd ? 3 : 0); *word; word++)
-        if (**word == '|' || strchr(*word, ';') || strstr(*word, "&&"))
-            return false;
-    return true;
+    return g_regex_match_simple("^(cd [^&|;\\n]+&&)?+(>&|[^&|;#\\n'\"]|'[^']*+'|\"[^\"]*+\")*+$",
+                                command, 0, 0);
 }
 
 char *narrow_command(const char *command, const Reading *all, GHashTable *wanted)

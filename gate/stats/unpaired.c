@@ -59,7 +59,9 @@ Estimate unpaired_estimate(const Location *a, const Location *b, double log_rati
 
     double freedom =
         1 / (pow(a->error / error, 4) / a->freedom + pow(b->error / error, 4) / b->freedom);
-    freedom = fmin(freedom, MOST_FREEDOM);
+
+    /* Welch's figure is too bold where a side's few values agree by chance. */
+    freedom = fmin(fmin(freedom, 2 * fmin(a->freedom, b->freedom)), MOST_FREEDOM);
     double reach = error * student_critical(error_rate, freedom);
     return (Estimate){.centre = log_ratio,
                       .low = log_ratio - reach,
