@@ -11,6 +11,7 @@
  *        [pad=] [empty=1]
  *   slice warm= iterations=        timed, with the fields of PgReading
  *         [parts=]
+ *   memory                         memory peak=
  *   close                          runs the tear-down, then: done memory= flops= bytes= items=
  * checks=
  *

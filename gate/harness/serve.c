@@ -57,7 +57,13 @@ static bool direct(void *data, const PgReading *last, PgSlice *next)
         pg_write_number_(channel->replies, "empty_ns", pg_empty_loop_ns_());
     send_reply(channel);
 
-    if (!receive(channel) || !pg_has_verb_(channel->request, "slice"))
+    bool asked = false;
+    while ((asked = receive(channel)) && pg_has_verb_(channel->request, "memory")) {
+        fputs("memory", channel->replies);
+        pg_write_number_(channel->replies, "peak", pg_peak_memory_bytes_());
+        send_reply(channel);
+    }
+    if (!asked || !pg_has_verb_(channel->request, "slice"))
         return false;
     next->warm = (uint64_t)pg_read_number_(channel->request, "warm", 0);
     next->iterations = (uint64_t)pg_read_number_(channel->request, "iterations", 1);

@@ -24,6 +24,7 @@ static GArray *log_ratios(const Metric *metric)
         double ratio =
             verdict_log_ratio(doubles(metric->sides[SIDE_BASE].rounds)[i],
                               doubles(metric->sides[SIDE_HEAD].rounds)[i], metric->better);
+        ratio += isnan(metric->carried) ? 0 : log1p(metric->carried);
         if (!isnan(ratio))
             g_array_append_val(ratios, ratio);
     }
@@ -52,7 +53,7 @@ static double rounds_to_fit(const Estimate *estimate, size_t rounds, double thre
 
     /* While the rounds are few, it is their number that keeps the interval wide, and not noise. */
     if (rounds < FEWEST_ROUNDS_TO_CLEAR)
-        return MAX(PAIRED_FEWEST_ROUNDS, MIN(FEWEST_ROUNDS_TO_CLEAR, 2 * rounds + 2));
+        return CLAMP(2.0 * (double)rounds, PAIRED_FEWEST_ROUNDS, FEWEST_ROUNDS_TO_CLEAR);
     return (double)rounds * fmax(factor, 1);
 }
 

@@ -26,7 +26,8 @@ typedef struct {
 typedef struct {
     GRand *random;     /* every choice of order comes from here */
     double deadline_s; /* the budget's end: drop a round that it cuts short, and fail nothing */
-    double share_s;    /* the budget left per undecided case */
+    double attempt_deadline_s; /* leaves time for other cases, should this one hang */
+    double share_s;            /* the budget left per undecided case */
 } Round;
 
 typedef struct {

@@ -14,4 +14,10 @@ typedef struct {
     double error_rate;
 
     double budget_s; /* 0: the run's */
+
+    /* Optional: a change that the base already had. Change, interval and verdict include it. */
+    double (*carried)(const Case *c, const Metric *metric, void *data);
+
+    /* A settled case goes on to this many rounds, where that is cheap. */
+    unsigned min_rounds;
 } Goal;

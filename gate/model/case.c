@@ -25,6 +25,8 @@ static const Field case_fields[] = {
     {FIELD(Case, base_commit, TEXT)},
     {FIELD(Case, measured_s, NUMBER)},
     {FIELD(Case, baseline, OBJECT, .schema = &standing_schema)},
+    {FIELD(Case, steps, OBJECTS, .schema = &step_schema)},
+    {FIELD(Case, explanation, OBJECT, .schema = &explanation_schema)},
 };
 const Schema case_schema = {SCHEMA(Case, case_fields)};
 

@@ -1,6 +1,7 @@
 /* A case: what was measured for one name, and what was concluded. */
 #pragma once
 
+#include "gate/model/explanation.h"
 #include "gate/model/metric.h"
 #include "gate/model/standing.h"
 
@@ -29,6 +30,8 @@ typedef struct {
     char *base_commit; /* where it differs from the run's */
     double measured_s;
     Standing *baseline;
+    GPtrArray *steps; /* Step: from `baseline show` */
+    Explanation *explanation;
 } Case;
 
 extern const Schema axis_schema;

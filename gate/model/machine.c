@@ -18,6 +18,7 @@ static const Field machine_fields[] = {
     {FIELD(Machine, system, TEXT)},
     {FIELD(Machine, kind, TEXT)},
     {FIELD(Machine, toolchain, TEXT)},
+    {FIELD(Machine, ceilings, OBJECT, .schema = &ceilings_schema)},
 };
 const Schema machine_schema = {SCHEMA(Machine, machine_fields)};
 

@@ -1,7 +1,7 @@
 /* Where a run was measured. */
 #pragma once
 
-#include "gate/base/schema.h"
+#include "gate/model/explanation.h"
 
 typedef struct {
     char *cpu;
@@ -12,6 +12,7 @@ typedef struct {
     char *system;    /* distribution and kernel */
     char *kind;      /* equal for machines whose times can be compared; fit for a file name */
     char *toolchain; /* the compilers and their versions */
+    Ceilings *ceilings;
 } Machine;
 
 extern const Schema machine_schema;

@@ -21,6 +21,7 @@ static const Field metric_fields[] = {
     {FIELD(Metric, exact, FLAG)},
     {FIELD(Metric, gated, FLAG)},
     {FIELD_AS("finding", Metric, verdict, CHOICE, .words = verdict_words)},
+    {FIELD(Metric, carried, NUMBER)},
     {FIELD(Metric, change, NUMBER)},
     {FIELD(Metric, interval, RANGE)},
     {FIELD_AS("head", Metric, sides[SIDE_HEAD], MEMBER, .schema = &samples_schema)},

@@ -37,6 +37,7 @@ typedef struct {
     bool exact; /* the same in every run, so it needs no statistics */
     bool gated;
     Samples sides[SIDE_COUNT];
+    double carried;     /* a change that the base already had; it is part of `change` */
     double change;      /* the head's cost over the base's, minus one; positive is worse */
     double interval[2]; /* of the change; infinite while there are too few rounds */
     Verdict verdict;

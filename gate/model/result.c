@@ -2,6 +2,8 @@
 
 #include "gate/base/list.h"
 
+#include <math.h>
+
 const char *const outcome_words[] = {"pass", "fail", "inconclusive", NULL};
 static const char *const kind_words[] = {"check",    "run",     "bisect", "refresh",
                                          "baseline", "compare", NULL};
@@ -47,6 +49,7 @@ static const Field result_fields[] = {
     {FIELD(Result, builds, COUNT)},
     {FIELD(Result, culprits, OBJECTS, .schema = &culprit_schema)},
     {FIELD(Result, cases, OBJECTS, .schema = &case_schema, .required = true)},
+    {FIELD(Result, timeline, OBJECTS, .schema = &stored_run_schema)},
     {FIELD(Result, spans, OBJECTS, .schema = &span_schema)},
 };
 const Schema result_schema = {SCHEMA(Result, result_fields)};
@@ -107,11 +110,14 @@ cJSON *result_to_json(const Result *result)
 {
     cJSON *json = schema_to_json(&result_schema, result);
 
-    /* Scripts read the culprits of every bisect, also of one that found none. */
+    /* Scripts read these, also where nothing was found. */
     if (result->kind == RESULT_BISECT && result->culprits->len == 0)
         cJSON_AddArrayToObject(json, "culprits");
     if (result->kind == RESULT_BISECT && result->builds == 0)
         cJSON_AddNumberToObject(json, "builds", 0);
+    for (cJSON *c = json_at(json, "cases")->child; c; c = c->next)
+        if (result->kind == RESULT_BASELINE && !json_at(c, "steps"))
+            cJSON_AddArrayToObject(c, "steps");
     return json;
 }
 
@@ -137,6 +143,24 @@ void result_take_cases(Result *result, GPtrArray *cases)
     g_free(g_ptr_array_steal(cases, NULL));
 }
 
+void result_add_span(Result *result, const char *category, const char *name, double start_s,
+                     double duration_s)
+{
+    Span *span = schema_new(&span_schema);
+
+    span->category = g_strdup(category);
+    span->name = g_strdup(name);
+    span->start_s = round(start_s * 1e6) / 1e6;
+    span->duration_s = round(duration_s * 1e6) / 1e6;
+    g_ptr_array_add(result->spans, span);
+}
+
+void result_add_trouble(Result *result, const char *trouble)
+{
+    g_autofree char *earlier = result->trouble;
+    result->trouble = earlier ? g_strconcat(earlier, "\n", trouble, NULL) : g_strdup(trouble);
+}
+
 unsigned result_count(const Result *result, Verdict verdict)
 {
     unsigned count = 0;
@@ -151,7 +175,7 @@ void result_settle(Result *result)
     bool undecided = result->trouble != NULL;
 
     FOR_EACH (const Case, c, result->cases)
-        if (!c->ungated) {
+        if (!c->ungated && result->kind != RESULT_BASELINE) {
             /* Bisect fails by naming a commit, and a slowdown without one is an open question. */
             bool bad = c->verdict == VERDICT_REGRESSED || c->verdict == VERDICT_FAILED;
             failed |= bad && result->kind != RESULT_BISECT;

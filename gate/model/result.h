@@ -62,6 +62,7 @@ typedef struct {
 
     unsigned builds;
     GPtrArray *culprits; /* Culprit */
+    GPtrArray *timeline; /* StoredRun: what the cases' trends refer to */
 } Result;
 
 extern const Schema result_schema;
@@ -82,6 +83,12 @@ void result_note(Result *result, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 /* Moves the cases out of a case_list_new() array. */
 void result_take_cases(Result *result, GPtrArray *cases);
+
+void result_add_span(Result *result, const char *category, const char *name, double start_s,
+                     double duration_s);
+
+/* Adds a reason why part of the job was not done. */
+void result_add_trouble(Result *result, const char *trouble);
 
 unsigned result_count(const Result *result, Verdict verdict);
 

@@ -22,3 +22,7 @@ GPtrArray *comparison_run(Session *session, const Comparison *comparison, GError
 
 /* The cases that comparison_run() would measure, with nothing measured. */
 GPtrArray *comparison_list(Session *session, const Comparison *comparison, GError **error);
+
+/* The promise, divided among the gated metrics of these cases. A caller that measures them in
+ * several comparisons gives it to each. */
+double comparison_error_rate(const Session *session, const GPtrArray *cases);

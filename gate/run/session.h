@@ -2,8 +2,8 @@
 #pragma once
 
 #include "gate/build/build.h"
+#include "gate/judge/policy.h"
 #include "gate/measure/goal.h"
-#include "gate/model/config.h"
 #include "gate/run/options.h"
 
 typedef struct {
@@ -15,6 +15,7 @@ typedef struct {
     Result *result; /* has the machine and the head; comparisons add spans, builds and time */
     Builder *builder;
     double started_s;
+    GHashTable *configs; /* for session_config_of() */
 } Session;
 
 /* A NULL revision is the working tree. */
@@ -29,3 +30,12 @@ void session_describe(Session *session, Side side, const Snapshot *snapshot);
 /* A snapshot's own configuration, or the head's where it has none or --config is given. Never
  * NULL; the session owns it. */
 const Config *session_config_of(Session *session, const Snapshot *snapshot);
+
+/* A snapshot as messages name it. */
+char *session_name_of(const Snapshot *snapshot);
+
+double session_budget_s(const Session *session);
+Policy session_policy(const Session *session);
+
+/* Records the time from `start_s`, on clock_now_s(), until now. */
+void session_add_span(Session *session, const char *category, const char *name, double start_s);

@@ -1,0 +1,46 @@
+/* A running benchmark program, at perfgate's end of the harness's protocol.
+ *
+ * The first thing that goes wrong ends the worker, and later calls do nothing. */
+#pragma once
+
+#include "gate/base/process.h"
+#include "gate/harness/protocol.h"
+#include "gate/measure/driver.h"
+
+typedef enum { WORKER_FINE, WORKER_FAILED, WORKER_SKIPPED, WORKER_OUT_OF_TIME } WorkerState;
+
+typedef struct {
+    WorkerState state;
+    char *why;
+    double timeout_s; /* for each answer; running out fails the case */
+    double deadline_s;
+    double started_s;
+
+    Process *process;
+    GString *received;
+    size_t consumed;
+    bool greeted;
+} Worker;
+
+Worker *worker_start(const Program *program, double deadline_s);
+void worker_free(Worker *worker);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Worker, worker_free)
+
+/* Sends one or more requests, each ended by a newline. */
+void worker_send(Worker *worker, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* The next reply, valid until the next call. NULL when the worker has ended, which a verb other
+ * than `verb` brings about. A NULL verb takes any. */
+const char *worker_receive(Worker *worker, const char *verb);
+
+/* Asks for a case; `extra` holds further keys of the request. */
+void worker_open(Worker *worker, unsigned index, const char *name, const char *extra);
+
+void worker_send_slice(Worker *worker, double warm, double iterations, unsigned parts);
+PgReading worker_receive_slice(Worker *worker);
+
+/* Receives `done`, and lets the program exit. */
+const char *worker_finish(Worker *worker);
+
+/* Stops or continues all the program's threads, so that none spins during the other side's turn. */
+void worker_freeze(Worker *worker, bool frozen);
