@@ -4,7 +4,6 @@
 #include "gate/base/file.h"
 #include "gate/base/log.h"
 #include "gate/base/units.h"
-#include "gate/model/config.h"
 
 #include <math.h>
 #include <unistd.h>
@@ -130,9 +129,7 @@ static bool interpret(const Raw *raw, Options *options, GError **error)
         g_ptr_array_add(options->filters, g_strdup(*filter));
     log_set_quiet(raw->quiet);
 
-    if (g_strcmp0(raw->threshold, "noise") == 0)
-        options->threshold = CONFIG_NOISE_THRESHOLD;
-    else if (raw->threshold && !units_parse_percent(raw->threshold, &options->threshold, error))
+    if (raw->threshold && !units_parse_percent(raw->threshold, &options->threshold, error))
         return blame(error, "--threshold");
     if (raw->budget && !units_parse_duration(raw->budget, &options->budget_s, error))
         return blame(error, "--budget");

@@ -6,9 +6,11 @@
 #include <signal.h>
 #include <stdio.h>
 
-extern const Command list_command, run_command, check_command;
+extern const Command list_command, run_command, check_command, compare_command, report_command,
+    post_command;
 
-static const Command *const COMMANDS[] = {&list_command, &run_command, &check_command};
+static const Command *const COMMANDS[] = {&list_command,    &run_command,    &check_command,
+                                          &compare_command, &report_command, &post_command};
 
 static void print_commands(FILE *stream, const char *prefix)
 {

@@ -6,6 +6,7 @@
 #include "gate/base/units.h"
 #include "gate/judge/judge.h"
 #include "gate/measure/patience.h"
+#include "gate/stats/paired.h"
 
 #include <math.h>
 

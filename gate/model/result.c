@@ -48,6 +48,7 @@ static const Field result_fields[] = {
     {FIELD(Result, pull_request, COUNT)},
     {FIELD(Result, builds, COUNT)},
     {FIELD(Result, culprits, OBJECTS, .schema = &culprit_schema)},
+    {FIELD(Result, bisection, MEMBER, .schema = &bisection_schema)},
     {FIELD(Result, cases, OBJECTS, .schema = &case_schema, .required = true)},
     {FIELD(Result, timeline, OBJECTS, .schema = &stored_run_schema)},
     {FIELD(Result, spans, OBJECTS, .schema = &span_schema)},

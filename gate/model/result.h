@@ -62,6 +62,7 @@ typedef struct {
 
     unsigned builds;
     GPtrArray *culprits; /* Culprit */
+    Bisection bisection;
     GPtrArray *timeline; /* StoredRun: what the cases' trends refer to */
 } Result;
 

@@ -123,7 +123,7 @@ GPtrArray *comparison_run(Session *session, const Comparison *comparison, GError
         return g_steal_pointer(&cases);
 
     Goal goal = comparison->goal;
-    bool confirms = comparison->sides[SIDE_BASE] && !goal.is_settled;
+    bool confirms = comparison->sides[SIDE_BASE] && !goal.is_settled && !goal.one_layout;
     double budget_s = goal.budget_s > 0 ? goal.budget_s : session_budget_s(session);
     double budget_end_s = session->result->measured_s + budget_s;
     goal.budget_s = budget_s * (confirms ? 1 - CONFIRMATION_RESERVE : 1);

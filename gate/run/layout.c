@@ -83,7 +83,11 @@ void layout_confirm(Session *session, const Snapshot *const sides[SIDE_COUNT], c
             if (g_hash_table_contains(suspects, c->name) && c->verdict != VERDICT_REMOVED)
                 g_ptr_array_add(trials, stage_trial(second, c));
 
-    Goal own = {is_settled, goal->data, ERROR_RATE, goal->budget_s, goal->carried, 0};
+    Goal own = {.is_settled = is_settled,
+                .data = goal->data,
+                .error_rate = ERROR_RATE,
+                .budget_s = goal->budget_s,
+                .carried = goal->carried};
     if (!second || !measuring_run(session, trials, &own, &error)) {
         log_info("%s", error->message);
         result_note(session->result,
