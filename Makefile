@@ -24,13 +24,14 @@ GATE_OBJECTS := $(filter-out $(HARNESS_OBJECTS) $(CLI_OBJECTS), \
 PERFGATE := $(BUILD)/bin/perfgate
 GATE_ARCHIVE := $(BUILD)/obj/libgate.a
 HARNESS := $(BUILD)/include/perfgate.h $(BUILD)/lib/libperfgate.a $(BUILD)/lib/pkgconfig/perfgate.pc
-INSTALLED := $(patsubst $(BUILD)/%,%,$(PERFGATE) $(HARNESS))
+WORKLOADS := $(BUILD)/libexec/perfgate-workloads
+INSTALLED := $(patsubst $(BUILD)/%,%,$(PERFGATE) $(WORKLOADS) $(HARNESS))
 
 .PHONY: all harness deps demo install uninstall clean
 .DELETE_ON_ERROR:
 .SECONDARY:
 
-all: $(PERFGATE) harness
+all: $(PERFGATE) $(WORKLOADS) harness
 harness: $(HARNESS)
 
 # Every later goal waits for `deps`, also under -j.
@@ -64,6 +65,10 @@ $(PERFGATE): $(CLI_OBJECTS) $(GATE_ARCHIVE)
 	@mkdir -p $(@D)
 	$(CC) $(SANITIZERS) $(LDFLAGS) $^ $(GATE_LIBS) -o $@
 
+$(WORKLOADS): $(wildcard gate/doctor/workloads/*) $(HARNESS)
+	@mkdir -p $(@D)
+	$(CC) $(LANGUAGE) $(WARNINGS) -O2 -I$(BUILD)/include $(filter %.c %.a,$^) -lm -o $@
+
 $(BUILD)/include/perfgate.h: gate/harness/perfgate.h
 	install -D -m 644 $< $@
 
@@ -73,7 +78,7 @@ $(BUILD)/lib/pkgconfig/perfgate.pc: gate/harness/perfgate.pc.in Makefile
 
 install: all
 	for file in $(INSTALLED); do \
-	    case $$file in bin/*) mode=755 ;; *) mode=644 ;; esac; \
+	    case $$file in bin/* | libexec/*) mode=755 ;; *) mode=644 ;; esac; \
 	    install -D -m $$mode "$(BUILD)/$$file" "$(DESTDIR)$(PREFIX)/$$file" || exit; \
 	done
 

@@ -2,6 +2,5 @@
 
 #include "gate/base/error.h"
 
-/* A file or folder that is installed with perfgate, by its path from the prefix, such as
- * "lib/pkgconfig". An absent one is ERROR_MISSING. */
-char *installation_path(const char *path, GError **error);
+/* A path below the prefix under which this perfgate is installed, or was built. */
+char *installation_path(const char *relative, GError **error);

@@ -143,7 +143,8 @@ Process *process_start(const ProcessSpec *spec, GError **error)
                          .log_fd = -1,
                          .output = g_string_new(NULL),
                          .log = g_string_new(NULL),
-                         .output_limit = spec->output_limit};
+                         .output_limit = spec->output_limit,
+                         .idle_s = spec->idle_s > 0 ? spec->idle_s : INFINITY};
 
     const char *shell[] = {"/bin/sh", "-ec", spec->script, NULL};
     const char *const *argv = spec->argv ? spec->argv : shell;
@@ -216,14 +217,15 @@ static bool await(Process *process, int channel, double deadline_s)
                                   {.fd = process->exit_fd, .events = POLLIN},
                                   {.fd = process->output_fd, .events = POLLIN},
                                   {.fd = process->log_fd, .events = POLLIN}};
-        double left_ms = ceil(1000 * (deadline_s - clock_now_s()));
+        double left_ms = ceil(1000 * fmin(deadline_s - clock_now_s(), process->idle_s));
 
-        poll(events, G_N_ELEMENTS(events), (int)CLAMP(left_ms, 0, G_MAXINT));
+        int ready =
+            poll(events, G_N_ELEMENTS(events), left_ms < G_MAXINT ? (int)fmax(left_ms, 0) : -1);
         if (events[2].revents || events[3].revents)
             collect_output(process);
         if (events[0].revents)
             return true;
-        process->timed_out = !events[1].revents && left_ms <= 0;
+        process->timed_out = ready == 0 || (!events[1].revents && left_ms <= 0);
         if (events[1].revents || process->timed_out || process->overflowed)
             end(process);
     }

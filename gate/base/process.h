@@ -17,6 +17,7 @@ typedef struct {
     char *const *environment; /* NULL: process_environment() */
     size_t output_limit;      /* keep standard output apart, whole, up to this many bytes */
     bool channel;             /* give the child a socket as PROCESS_CHANNEL_FD */
+    double idle_s;            /* time out after this long without output; 0 is never */
 } ProcessSpec;
 
 typedef struct {
@@ -34,6 +35,7 @@ typedef struct {
 
     int exit_fd, output_fd, log_fd;
     size_t output_limit;
+    double idle_s;
 } Process;
 
 /* perfgate's environment less tokens, secrets and the CI runner's command files. */

@@ -7,10 +7,11 @@
 #include <stdio.h>
 
 extern const Command list_command, run_command, check_command, compare_command, report_command,
-    post_command;
+    post_command, doctor_command;
 
 static const Command *const COMMANDS[] = {&list_command,    &run_command,    &check_command,
-                                          &compare_command, &report_command, &post_command};
+                                          &compare_command, &report_command, &post_command,
+                                          &doctor_command};
 
 static void print_commands(FILE *stream, const char *prefix)
 {

@@ -4,9 +4,11 @@
 #include "gate/base/file.h"
 #include "gate/base/log.h"
 #include "gate/base/text.h"
+#include "gate/measure/placement.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <math.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -49,4 +51,22 @@ int turn_take(double deadline_s, GError **error)
     if (fd >= 0)
         close(fd);
     return -1;
+}
+
+double turn_measure(Campaign campaign, double deadline_s, GError **error)
+{
+    int turn = turn_take(deadline_s, error);
+    if (turn < 0)
+        return NAN;
+
+    double start_s = clock_now_s();
+    campaign.now_s = clock_now_s;
+    campaign.seed = g_random_int();
+    campaign.goal.budget_s = fmin(campaign.goal.budget_s, deadline_s - start_s);
+
+    int niceness = placement_raise_priority();
+    engine_run(&campaign);
+    placement_restore_priority(niceness);
+    close(turn);
+    return start_s;
 }

@@ -40,6 +40,7 @@ static const Field result_fields[] = {
     {FIELD(Result, trouble, TEXT)},
     {FIELD(Result, ungated, FLAG)},
     {FIELD(Result, command, TEXT)},
+    {FIELD(Result, repository, TEXT)},
     {FIELD(Result, version, TEXT)},
     {FIELD(Result, started, TEXT)},
     {FIELD(Result, measured_s, NUMBER)},

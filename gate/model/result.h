@@ -52,6 +52,7 @@ typedef struct {
     bool ungated;        /* gate: false */
     char *command;       /* reproduces the run in a shell */
 
+    char *repository; /* its web address, for links to commits */
     char *version;
     char *started; /* ISO 8601, UTC */
     double measured_s;

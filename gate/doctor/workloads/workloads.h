@@ -1,4 +1,4 @@
-/* The workloads of `make bench-verdicts`, for any harness, in C or C++.
+/* The workloads of `perfgate doctor` and `make bench-verdicts`, for any harness, in C or C++.
  *
  * An iteration does `work` units, nominally WORK. Asking for 5% more units plants a slowdown of 5%
  * in code that is otherwise the same. An iteration too short to divide owes the remainder, and pays
