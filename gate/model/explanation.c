@@ -14,6 +14,7 @@ static const Field suspect_fields[] = {
     {FIELD_AS("base", Suspect, sides[SIDE_BASE], MEMBER, .schema = &cost_schema)},
     {FIELD(Suspect, new_calls, TEXTS)},
     {FIELD(Suspect, library_call, TEXT)},
+    {FIELD(Suspect, replaces, TEXT)},
     {FIELD(Suspect, same_code, FLAG)},
     {FIELD(Suspect, diff, TEXT)},
 };

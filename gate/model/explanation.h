@@ -14,7 +14,8 @@ typedef struct {
     double extra; /* the time that it gained, as a share of the whole case's at the base */
     FunctionCost sides[SIDE_COUNT];
     GPtrArray *new_calls; /* names of the functions that only the head's code calls */
-    char *library_call;   /* the library function under which most of the extra time went */
+    char *library_call;   /* the chief one, where most of the extra time went to libraries */
+    char *replaces;       /* for a new function: the hot one that has gone, and is compared with */
     bool same_code;
     char *diff; /* of its machine code, without addresses */
 } Suspect;

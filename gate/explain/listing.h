@@ -1,0 +1,23 @@
+/* A function's machine code, free of all that changes when it merely moves. */
+#pragma once
+
+#include "gate/base/error.h"
+
+typedef struct {
+    char *name;    /* demangled */
+    GString *code; /* an instruction a line, without addresses and padding */
+    unsigned instructions, vector_instructions;
+    GPtrArray *calls; /* names */
+} Listing;
+
+/* From objdump's output, for x86-64 or AArch64. */
+Listing *listing_parse(const char *disassembly);
+
+/* A symbol that the file lacks gives a listing without instructions. */
+Listing *listing_read(const char *file, const char *symbol, double deadline_s, GError **error);
+
+void listing_free(Listing *listing);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Listing, listing_free)
+
+/* In unified format; cut short where it is very long. */
+char *listing_diff(const Listing *base, const Listing *head, double deadline_s, GError **error);
