@@ -16,3 +16,4 @@ typedef struct {
 } Layout;
 
 Document *compose(const Result *result, const Layout *layout);
+Document *compose_details(const Result *result, const Case *c);

@@ -1,6 +1,5 @@
 #include "reporters/document.h"
 
-#include "gate/base/text.h"
 #include "reporters/phrase.h"
 
 static void block_free(void *data)
@@ -43,11 +42,5 @@ void document_add_table(Document *document, Table *table)
 
 void document_add_code(Document *document, const char *lines)
 {
-    g_auto(GStrv) parts = g_strsplit(lines, "\n", -1);
-
-    for (char **line = parts; *line; line++) {
-        g_autofree char *raw = *line;
-        *line = text_one_line(raw);
-    }
-    add_block(document, (Block){.kind = BLOCK_CODE, .text = g_strjoinv("\n", parts)});
+    add_block(document, (Block){.kind = BLOCK_CODE, .text = phrase_clean_lines(lines)});
 }

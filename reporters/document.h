@@ -13,7 +13,7 @@ typedef enum {
     BLOCK_SMALL_PRINT,
     BLOCK_CODE, /* its text is lines, and no phrase */
     BLOCK_TABLE,
-    BLOCK_CHART, /* its text is a file's name */
+    BLOCK_CHART, /* its text names a chart, which may not have been drawn */
     BLOCK_FOLD,  /* hides, behind its text, all up to the next BLOCK_UNFOLD */
     BLOCK_UNFOLD,
 } BlockKind;

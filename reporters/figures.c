@@ -10,6 +10,9 @@ enum { SPARKLINE_LENGTH = 12 };
 /* A sparkline spans at least this share of its level, so that a steady history looks steady. */
 static const double SPARKLINE_SPAN = 0.05;
 
+/* Steps that cancel to less than this have left a case where it was. */
+static const double LEAST_MOVEMENT = 0.01;
+
 Rate figure_throughput(const Case *c)
 {
     double seconds = c->primary.sides[SIDE_HEAD].median / 1e9;
@@ -23,10 +26,47 @@ Rate figure_throughput(const Case *c)
     return c->items > 0 ? (Rate){c->items / seconds, "items/s"} : (Rate){NAN, ""};
 }
 
-double figure_head_median(const Case *c, const char *metric)
+static double head_median(const Case *c, const char *name, const char *unit)
 {
-    const Metric *found = case_find_metric(c, metric);
-    return found ? found->sides[SIDE_HEAD].median : NAN;
+    const Metric *metric = case_find_metric(c, name);
+    return metric && g_str_equal(metric->unit, unit) ? metric->sides[SIDE_HEAD].median : NAN;
+}
+
+double figure_cpu_percent(const Case *c)
+{
+    double percent = head_median(c, "cpu", "%");
+    return isnan(percent) ? 100 * head_median(c, "cpu", "ns") / head_median(c, "time", "ns")
+                          : percent;
+}
+
+double figure_peak_memory(const Case *c)
+{
+    return head_median(c, "memory", "B");
+}
+
+double figure_speedup(const Case *c, const Case *reference)
+{
+    double ratio = reference->primary.sides[SIDE_HEAD].median / c->primary.sides[SIDE_HEAD].median;
+
+    if (!g_str_equal(c->primary.unit, reference->primary.unit))
+        return NAN;
+    return c->primary.better == BETTER_LOWER ? ratio : 1 / ratio;
+}
+
+double figure_overall_change(const Case *c)
+{
+    double ratio = c->steps->len > 0 ? 1 : NAN;
+    FOR_EACH (const Step, step, c->steps)
+        ratio *= 1 + step->change;
+    return ratio - 1;
+}
+
+const GArray *figure_curve(const Standing *standing)
+{
+    const Trend *trend = &standing->trend;
+    return trend->levels->len > 0   ? trend->levels
+           : trend->values->len > 0 ? trend->values
+                                    : standing->history;
 }
 
 double figure_hidden_slowdown(const Case *c)
@@ -81,13 +121,43 @@ char *figure_sparkline(const GArray *history)
     return g_string_free(line, FALSE);
 }
 
-char *figure_revision(const Revision *revision)
+char *figure_share(double fraction)
 {
-    if (revision->label && revision->commit)
-        return phrase_format("{t} at {h}", revision->label, revision->commit);
-    if (revision->commit)
-        return phrase_format("{h}", revision->commit);
-    return revision->label ? phrase_format("{t}", revision->label) : NULL;
+    return phrase_format("{%}", fraction < 0.095 ? round(1000 * fraction) / 1000
+                                                 : round(100 * fraction) / 100);
+}
+
+char *figure_day(const char *date)
+{
+    g_autofree char *day = date ? g_strndup(date, strcspn(date, "T")) : NULL;
+    return phrase_format("{t}", day);
+}
+
+char *figure_accusation(const Culprit *culprit)
+{
+    g_autofree char *who = culprit->candidates->len == 1
+                               ? phrase_format("commit {h}", culprit->candidates->pdata[0])
+                               : phrase_format("one of {u} commits", culprit->candidates->len);
+    GString *text = g_string_new(who);
+    const Effect *largest = culprit->effects->len > 0 ? culprit->effects->pdata[0] : NULL;
+    bool one = culprit->cases->len == 1;
+
+    if (one)
+        phrase_append(text, " ", "slowed {n}", culprit->cases->pdata[0]);
+    else
+        phrase_append(text, " ", "slowed {u} cases", culprit->cases->len);
+    if (largest && !isnan(largest->change))
+        phrase_append(text, " ", one ? "({c})" : "(up to {c})", largest->change);
+    return g_string_free(text, FALSE);
+}
+
+char *figure_commit_address(const Result *result, const char *commit)
+{
+    const char *home = result->repository;
+    if (!home || !commit ||
+        !(g_str_has_prefix(home, "https://") || g_str_has_prefix(home, "http://")))
+        return NULL;
+    return g_strconcat(home, "/commit/", commit, NULL);
 }
 
 Tone figure_tone(Verdict verdict)
@@ -140,4 +210,22 @@ GPtrArray *figure_ranked_cases(const Result *result)
     GPtrArray *ranked = g_ptr_array_copy(result->cases, NULL, NULL);
     g_ptr_array_sort(ranked, compare_importance);
     return ranked;
+}
+
+static int compare_movement(const void *left, const void *right)
+{
+    double a = fabs(log1p(figure_overall_change(*(const Case *const *)left)));
+    double b = fabs(log1p(figure_overall_change(*(const Case *const *)right)));
+    return (a < b) - (a > b);
+}
+
+GPtrArray *figure_movers(const Result *result)
+{
+    GPtrArray *movers = g_ptr_array_new();
+
+    FOR_EACH (Case, c, result->cases)
+        if (fabs(figure_overall_change(c)) >= LEAST_MOVEMENT)
+            g_ptr_array_add(movers, c);
+    g_ptr_array_sort(movers, compare_movement);
+    return movers;
 }

@@ -67,8 +67,6 @@ static void say_findings(GString *text, const Result *result, const Tally *tally
     else if (tally->decided > 0)
         phrase_append(text, "", "no {p}regression in {u} case{s}",
                       counts[VERDICT_ACCEPTED] ? "unintended " : "", tally->decided);
-    else if (result->kind == RESULT_BASELINE)
-        phrase_append(text, "", "{u} case{s}", result->cases->len);
     else if (tally->measured > 0)
         phrase_append(text, "", "{u} case{s}, compared with nothing", tally->measured);
     else
@@ -103,17 +101,31 @@ static void say_culprits(GString *text, const Result *result, const Tally *tally
 
     if (result->culprits->len > 1)
         phrase_append(text, "", "{u} culprits found", result->culprits->len);
-    else if (first && first->candidates->len == 1)
-        phrase_append(text, "", "commit {h} slowed {u} case{s}", first->candidates->pdata[0],
-                      first->cases->len);
     else if (first)
-        phrase_append(text, "", "one of {u} commits slowed {u} case{s}", first->candidates->len,
-                      first->cases->len);
+        phrase_append(text, "", "{P}", figure_accusation(first));
+    else if (result->bisection.slopes->len > 0)
+        phrase_append(text, "", "{u} case{s} grew slower gradually, with no single commit to blame",
+                      result->bisection.slopes->len);
     else if (tally->worst)
         phrase_append(text, "", "{u} case{s} got slower, but no commit was confirmed as the cause",
                       tally->counts[VERDICT_REGRESSED]);
     else
         say_findings(text, result, tally);
+}
+
+static void say_history(GString *text, const Result *result, const Tally *tally)
+{
+    g_autoptr(GPtrArray) movers = figure_movers(result);
+    unsigned slower = 0;
+
+    FOR_EACH (const Case, c, movers)
+        slower += figure_overall_change(c) > 0;
+    phrase_append(text, "", "{u} case{s} in {u} stored run{s}", result->cases->len,
+                  result->timeline->len);
+    if (movers->len > 0)
+        phrase_append(text, "; ", "{u} got slower and {u} faster", slower, movers->len - slower);
+    if (tally->worst)
+        phrase_append(text, "; ", "{u} crept past the threshold", tally->counts[VERDICT_REGRESSED]);
 }
 
 typedef struct {
@@ -126,6 +138,8 @@ static Status status_of(const Result *result, const Tally *tally)
     bool bad = tally->gated[VERDICT_REGRESSED] + tally->gated[VERDICT_FAILED] > 0;
     bool bisect = result->kind == RESULT_BISECT;
 
+    if (result->kind == RESULT_BASELINE && !result->trouble)
+        return (Status){"Baseline", TONE_PLAIN};
     if (result->verdict == OUTCOME_FAIL || result->culprits->len > 0 || (bad && !bisect))
         return result->ungated ? (Status){"Would fail, but the gate is off", TONE_DOUBT}
                                : (Status){bisect ? "Found" : "Failed", TONE_BAD};
@@ -133,8 +147,6 @@ static Status status_of(const Result *result, const Tally *tally)
         return (Status){"Incomplete", TONE_DOUBT};
     if (result->verdict == OUTCOME_INCONCLUSIVE || tally->gated[VERDICT_INCONCLUSIVE] || bad)
         return (Status){"Inconclusive", TONE_DOUBT};
-    if (result->kind == RESULT_BASELINE)
-        return (Status){"Baseline", TONE_PLAIN};
     if (tally->decided == 0)
         return (Status){tally->measured ? "Measured" : "Not checked", TONE_PLAIN};
     if (tally->worst || tally->counts[VERDICT_FAILED] || tally->counts[VERDICT_INCONCLUSIVE])
@@ -150,6 +162,8 @@ Headline headline_of(const Result *result)
 
     if (result->kind == RESULT_BISECT)
         say_culprits(text, result, &tally);
+    else if (result->kind == RESULT_BASELINE)
+        say_history(text, result, &tally);
     else
         say_findings(text, result, &tally);
     say_rest(text, &tally);

@@ -1,4 +1,5 @@
 #include "gate/base/list.h"
+#include "reporters/charts.h"
 #include "reporters/compose.h"
 #include "reporters/markdown_text.h"
 #include "reporters/phrase.h"
@@ -21,18 +22,18 @@ static void append_cell(GString *out, const char *phrase, bool bold)
 
 static void append_table(GString *out, const Table *table)
 {
-    FOR_EACH_COLUMN(i, table)
-    append_cell(out, table_column(table, i)->title, false);
+    FOR_EACH_COLUMN (i, table)
+        append_cell(out, table_column(table, i)->title, false);
     g_string_append(out, "|\n");
-    FOR_EACH_COLUMN(i, table)
-    g_string_append(out, table_column(table, i)->numeric ? "|--:" : "|:--");
+    FOR_EACH_COLUMN (i, table)
+        g_string_append(out, table_column(table, i)->numeric ? "|--:" : "|:--");
     g_string_append(out, "|");
 
     FOR_EACH (const Row, row, table->rows) {
         g_string_append_c(out, '\n');
-        FOR_EACH_COLUMN(i, table)
-        append_cell(out, row->cells[i].phrase,
-                    row->cells[i].phrase && row->cells[i].tone == TONE_BAD);
+        FOR_EACH_COLUMN (i, table)
+            append_cell(out, row->cells[i].phrase,
+                        row->cells[i].phrase && row->cells[i].tone == TONE_BAD);
         g_string_append(out, "|");
     }
 }
@@ -93,7 +94,7 @@ static GString *render(const Result *result, const Layout *layout, const Markdow
 
     FOR_EACH (const Block, block, document) {
         if (block->kind == BLOCK_CHART &&
-            !(options->chart_url && g_str_equal(block->text, "chart.svg")))
+            !(options->chart_url && g_str_equal(block->text, MAIN_CHART)))
             continue;
         if (out->len > 0 && !(block->kind == BLOCK_ITEM && last == BLOCK_ITEM))
             g_string_append_c(out, '\n');

@@ -174,3 +174,14 @@ char *phrase_plain(const char *phrase)
     }
     return g_string_free(plain, FALSE);
 }
+
+char *phrase_clean_lines(const char *text)
+{
+    g_auto(GStrv) lines = g_strsplit_set(text, "\n", -1);
+
+    for (char **line = lines; *line; line++) {
+        g_autofree char *raw = *line;
+        *line = text_one_line(raw);
+    }
+    return g_strchomp(g_strjoinv("\n", lines));
+}

@@ -31,3 +31,6 @@ typedef struct {
 bool phrase_next_run(const char **at, Run *run);
 
 char *phrase_plain(const char *phrase);
+
+/* For text that keeps its lines: each is made as harmless as a phrase's text. */
+char *phrase_clean_lines(const char *text);

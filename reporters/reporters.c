@@ -1,22 +1,97 @@
 #include "reporters/reporters.h"
 
 #include "gate/base/file.h"
+#include "gate/base/log.h"
+#include "reporters/charts.h"
+#include "reporters/data_files.h"
+#include "reporters/html.h"
 
+#include <errno.h>
 #include <unistd.h>
+
+#define RESULT_FILE "result.json"
+#define PAGE_FILE "index.html"
+
+static char *whole_markdown(const Result *result)
+{
+    return report_markdown(result, NULL);
+}
+
+static const struct {
+    const char *name;
+    char *(*render)(const Result *result);
+} REPORTS[] = {
+    {"report.md", whole_markdown},     {"report.csv", report_csv},
+    {"rounds.csv", report_rounds_csv}, {"trace.json", report_trace},
+    {"code.diff", report_code_diff},
+};
+
+/* Takes the text. NULL removes the file, which would be an earlier run's. */
+static bool put(const char *folder, const char *name, char *text, GError **error)
+{
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    g_autofree char *owned = text;
+
+    if (owned)
+        return file_write(path, owned, -1, error);
+    return unlink(path) == 0 || errno == ENOENT || file_fail(error, "remove", path);
+}
+
+static bool put_charts(const char *folder, GHashTable *charts, GError **error)
+{
+    for (const char *const *name = chart_names; *name; name++) {
+        g_autofree char *file = g_strconcat(*name, ".svg", NULL);
+        if (!put(folder, file, charts ? g_strdup(g_hash_table_lookup(charts, *name)) : NULL, error))
+            return false;
+    }
+    return true;
+}
+
+/* Only a folder that starts empty is ours to hide from git. */
+static bool open_folder(const char *folder, GError **error)
+{
+    if (!file_make_folder(folder, error))
+        return false;
+    if (access(folder, W_OK | X_OK) != 0)
+        return file_fail(error, "write to", folder);
+
+    g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
+    return !entries || g_dir_read_name(entries) ||
+           put(folder, ".gitignore", g_strdup("*\n"), error);
+}
 
 bool reporters_prepare(const char *folder, GError **error)
 {
-    return file_make_folder(folder, error) &&
-           (access(folder, W_OK | X_OK) == 0 || file_fail(error, "write to", folder));
+    bool ready = open_folder(folder, error) && put(folder, RESULT_FILE, NULL, error) &&
+                 put(folder, PAGE_FILE, NULL, error) && put_charts(folder, NULL, error);
+
+    for (size_t i = 0; ready && i < G_N_ELEMENTS(REPORTS); i++)
+        ready = put(folder, REPORTS[i].name, NULL, error);
+    return ready;
+}
+
+static char *result_text(const Result *result)
+{
+    g_autoptr(cJSON) json = result_to_json(result);
+    return json_print(json);
 }
 
 bool reporters_write(const Result *result, const char *folder, GError **error)
 {
-    g_autoptr(cJSON) json = result_to_json(result);
-    g_autofree char *json_path = g_build_filename(folder, "result.json", NULL);
-    g_autofree char *markdown_path = g_build_filename(folder, "report.md", NULL);
-    g_autofree char *markdown = report_markdown(result, NULL);
+    if (!open_folder(folder, error) || !put(folder, RESULT_FILE, result_text(result), error))
+        return false;
 
-    return json_write_file(json_path, json, error) &&
-           file_write(markdown_path, markdown, -1, error);
+    Drawing drawing = charts_start(result);
+    bool written = true;
+    for (size_t i = 0; written && i < G_N_ELEMENTS(REPORTS); i++)
+        written = put(folder, REPORTS[i].name, REPORTS[i].render(result), error);
+
+    Page *page = page_start(result);
+    g_autoptr(GError) failure = NULL;
+    g_autoptr(GHashTable) charts = charts_finish(&drawing, &failure);
+    g_autofree char *html = page_finish(page, charts);
+    if (failure)
+        log_problem("charts are left out: %s", failure->message);
+    return written && put(folder, PAGE_FILE, g_steal_pointer(&html), error) &&
+           put_charts(folder, charts, error);
 }

@@ -34,3 +34,10 @@ char *report_markdown(const Result *result, const MarkdownOptions *options);
 char *report_culprit_title(const Result *result, const Culprit *culprit);
 char *report_culprit_markdown(const Result *result, const Culprit *culprit,
                               const MarkdownOptions *options);
+
+/* chart.svg alone. */
+char *report_chart(const Result *result, GError **error);
+
+/* For github-action-benchmark's customSmallerIsBetter or customBiggerIsBetter. Cases of both
+ * directions are an error. */
+char *report_action_benchmark(const Result *result, GError **error);

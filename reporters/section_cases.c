@@ -1,12 +1,10 @@
 /* The table of cases, with their reasons and notes as footnotes. */
-#include "gate/base/list.h"
 #include "reporters/figures.h"
+#include "reporters/footnotes.h"
 #include "reporters/phrase.h"
 #include "reporters/sections.h"
 
 #include <math.h>
-
-enum { NOTES_PER_CASE = 20 };
 
 enum {
     NAME,
@@ -27,23 +25,6 @@ enum {
 static const char TITLES[] = "Case|Verdict|Metric|>Change|>Interval|>Base|>Head|>p95|>Throughput|"
                              ">CPU|>Memory|>Baseline|History|Notes";
 
-typedef struct {
-    GHashTable *numbers; /* by text */
-    GPtrArray *pending;  /* texts that have a number, and are not printed yet */
-} Footnotes;
-
-static void cite(Footnotes *footnotes, GString *marks, const char *text)
-{
-    unsigned number = GPOINTER_TO_UINT(g_hash_table_lookup(footnotes->numbers, text));
-
-    if (number == 0) {
-        number = g_hash_table_size(footnotes->numbers) + 1;
-        g_hash_table_insert(footnotes->numbers, (char *)text, GUINT_TO_POINTER(number));
-        g_ptr_array_add(footnotes->pending, (char *)text);
-    }
-    phrase_append(marks, " ", "({u})", number);
-}
-
 static void set_notes(Table *table, const Case *c, Footnotes *footnotes)
 {
     g_autoptr(GString) marks = g_string_new(NULL);
@@ -54,10 +35,7 @@ static void set_notes(Table *table, const Case *c, Footnotes *footnotes)
                       hidden);
     if (c->ungated)
         phrase_append(marks, ", ", "not gated");
-    if (c->reason)
-        cite(footnotes, marks, c->reason);
-    for (unsigned i = 0; i < MIN(c->notes->len, NOTES_PER_CASE); i++)
-        cite(footnotes, marks, c->notes->pdata[i]);
+    footnotes_cite_case(footnotes, marks, c);
     table_set(table, NOTES, "{p}", marks->str);
 }
 
@@ -67,7 +45,7 @@ static void set_standing(Table *table, const Case *c)
     bool outside = standing->verdict == VERDICT_REGRESSED || standing->verdict == VERDICT_IMPROVED;
     const char *remark = !outside                                ? ""
                          : standing->verdict == VERDICT_IMPROVED ? " (now better)"
-                         : c->verdict == VERDICT_UNCHANGED       ? " (drift)"
+                         : standing->drift                       ? " (drift)"
                                                                  : " (now worse)";
 
     table_set(table, BASELINE, "{v}{p}", standing->median, c->primary.unit, remark)->order =
@@ -101,9 +79,9 @@ static void add_case(Table *table, const Case *c, Footnotes *footnotes)
     table_set_value(table, P95, c->primary.sides[SIDE_HEAD].p95, c->primary.unit);
     table_set_value(table, RATE, rate.value, rate.unit);
 
-    double cpu = figure_head_median(c, "cpu");
-    table_set(table, CPU, "{%}", round(cpu) / 100)->order = cpu;
-    table_set_value(table, MEMORY, figure_head_median(c, "memory"), "B");
+    double cpu = figure_cpu_percent(c);
+    table_set(table, CPU, "{P}", figure_share(cpu / 100))->order = cpu;
+    table_set_value(table, MEMORY, figure_peak_memory(c), "B");
     if (c->baseline)
         set_standing(table, c);
     set_notes(table, c, footnotes);
@@ -120,11 +98,7 @@ static void add_table(const Draft *draft, unsigned first, unsigned end, Footnote
         table_column(table, HEAD)->title = g_strdup("Median");
     }
     document_add_table(draft->document, table);
-
-    FOR_EACH (const char, text, footnotes->pending)
-        document_add(draft->document, BLOCK_FOOTNOTE, "({u}) {t}",
-                     GPOINTER_TO_UINT(g_hash_table_lookup(footnotes->numbers, text)), text);
-    g_ptr_array_set_size(footnotes->pending, 0);
+    footnotes_print(footnotes, draft->document);
 }
 
 static bool is_unremarkable(const Case *c)
@@ -135,19 +109,22 @@ static bool is_unremarkable(const Case *c)
 
 void section_cases(const Draft *draft)
 {
-    g_autoptr(GHashTable) numbers = g_hash_table_new(g_str_hash, g_str_equal);
-    g_autoptr(GPtrArray) pending = g_ptr_array_new();
-    Footnotes footnotes = {numbers, pending};
+    g_autoptr(Footnotes) footnotes = footnotes_new();
     unsigned count = draft->cases->len;
     unsigned open = count;
 
     if (draft->layout->medium == MEDIUM_MARKDOWN && !draft->layout->brief)
         while (open > 0 && is_unremarkable(draft->cases->pdata[open - 1]))
             open--;
-    add_table(draft, 0, open, &footnotes);
+    /* On a page the table may be long, and the causes would be lost below it. */
+    if (draft->layout->medium == MEDIUM_PAGE && section_causes(draft))
+        document_add(draft->document, BLOCK_HEADING, "Cases");
+    add_table(draft, 0, open, footnotes);
+    if (draft->layout->medium != MEDIUM_PAGE)
+        section_causes(draft);
     if (open < count) {
         document_add(draft->document, BLOCK_FOLD, "{u} unchanged case{s}", count - open);
-        add_table(draft, open, count, &footnotes);
+        add_table(draft, open, count, footnotes);
         document_add(draft->document, BLOCK_UNFOLD, "");
     }
 }

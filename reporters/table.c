@@ -66,3 +66,10 @@ Cell *table_set_value(Table *table, unsigned column, double value, const char *u
     cell->order = value;
     return cell;
 }
+
+Cell *table_set_change(Table *table, unsigned column, double change)
+{
+    Cell *cell = table_set(table, column, "{c}", change);
+    cell->order = change;
+    return cell;
+}

@@ -39,6 +39,7 @@ void table_add_row(Table *table, const Case *c);
 /* Fills a cell of the last row, from a pattern of phrase_format(). */
 Cell *table_set(Table *table, unsigned column, const char *pattern, ...);
 Cell *table_set_value(Table *table, unsigned column, double value, const char *unit);
+Cell *table_set_change(Table *table, unsigned column, double change);
 
 static inline Column *table_column(const Table *table, unsigned index)
 {

@@ -71,8 +71,7 @@ static void print_table(const Terminal *terminal, const Table *table)
     g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(g_free);
 
     for (unsigned line = 0; line <= table->rows->len; line++)
-        FOR_EACH_COLUMN(i, table)
-        {
+        FOR_EACH_COLUMN (i, table) {
             char *text = printable(cell_at(table, line, i).phrase);
             size_t width = width_of(text);
             widths[i] = MAX(widths[i], MIN(width, WIDTH_LIMIT));
@@ -80,8 +79,7 @@ static void print_table(const Terminal *terminal, const Table *table)
         }
 
     for (unsigned line = 0, next = 0; line <= table->rows->len; line++) {
-        FOR_EACH_COLUMN(i, table)
-        {
+        FOR_EACH_COLUMN (i, table) {
             const char *text = texts->pdata[next++];
             size_t width = width_of(text);
             size_t room = widths[i] - MIN(width, widths[i]);

@@ -1,0 +1,1 @@
+$(call objects,reporters/html.c): reporters/page.css reporters/page.js
