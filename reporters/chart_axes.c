@@ -7,7 +7,7 @@
 
 #include <math.h>
 
-enum { MOST_GROUPS = 24, UPRIGHT_GROUPS = 4, MOST_POINTS = 200, NAME_WIDTH = 30 };
+enum { MOST_GROUPS = 24, UPRIGHT_GROUPS = 5, MOST_POINTS = 200, NAME_WIDTH = 30 };
 
 /* Billions a second where the cases declare work, and else the speed-up over the first. */
 static double bar_height(const Contest *contest, const Series *series, unsigned bar,
@@ -57,7 +57,7 @@ bool chart_contest(GString *script, const char *name, const Contest *contest,
                              contest->benchmark, groups, contest->series->len));
     g_string_append_printf(
         script,
-        "unset grid\nset grid ytics back lt 1 lc '#eaeef2'\nset key above Left reverse\n"
+        "unset grid\nset grid ytics back lt 1 lc '#eaeef2'\nset key below height 1 Left reverse\n"
         "set ylabel '%s%s' textcolor " PLOT_INK "\nset xtics () %s\n",
         *unit ? "G" : "speed-up", unit,
         groups > UPRIGHT_GROUPS ? "right rotate by 40 font ',10'\nset lmargin 14" : "");

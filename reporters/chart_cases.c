@@ -24,8 +24,14 @@ static void begin_rows(GString *script, GPtrArray *cases, const char *title)
     g_ptr_array_set_size(cases, (int)count);
     g_string_append_printf(script, "set yrange [%u.6:0.4]\nset ytics () scale 0\nset rmargin 13\n",
                            count);
-    for (unsigned i = 0; i < count; i++)
-        plot_tick(script, 'y', ((const Case *)cases->pdata[i])->name, i + 1);
+    size_t widest = 0;
+    for (unsigned i = 0; i < count; i++) {
+        const char *name = ((const Case *)cases->pdata[i])->name;
+        plot_tick(script, 'y', name, i + 1);
+        widest = MAX(widest, MIN(strlen(name), PLOT_TICK_WIDTH));
+    }
+    /* gnuplot would allow for letters that are all wide. */
+    g_string_append_printf(script, "set lmargin %zu\n", 4 + 4 * widest / 5);
 }
 
 /* A point in its row, and at the row's end a label, which it takes. */

@@ -1,5 +1,6 @@
 #include "reporters/document.h"
 
+#include "gate/base/list.h"
 #include "reporters/phrase.h"
 
 static void block_free(void *data)
@@ -43,4 +44,12 @@ void document_add_table(Document *document, Table *table)
 void document_add_code(Document *document, const char *lines)
 {
     add_block(document, (Block){.kind = BLOCK_CODE, .text = phrase_clean_lines(lines)});
+}
+
+bool document_has_heading(const Document *document)
+{
+    FOR_EACH (const Block, block, document)
+        if (block->kind == BLOCK_HEADING)
+            return true;
+    return false;
 }

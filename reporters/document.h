@@ -37,3 +37,5 @@ Block *document_add(Document *document, BlockKind kind, const char *pattern, ...
 void document_add_table(Document *document, Table *table);
 
 void document_add_code(Document *document, const char *lines);
+
+bool document_has_heading(const Document *document);

@@ -1,7 +1,8 @@
 "use strict";
 // Sorts and filters the page's tables, and opens a case's details under its row.
 const ROWS_AT_FIRST = 100;
-const ROWS_WORTH_A_FILTER = 2;
+const tables = [...document.querySelectorAll("main > .scroll > table")];
+const mainTable = tables.filter((table) => table.querySelector("template")).pop();
 
 function onActivate(element, action) {
   element.tabIndex = 0;
@@ -70,7 +71,7 @@ function enhance(table) {
 
   const cases = rows.filter((row) => row.querySelector("template"));
   cases.forEach((row) => onActivate(row, () => toggleDetails(row)));
-  if (rows.length > ROWS_AT_FIRST || cases.length > ROWS_WORTH_A_FILTER)
+  if (rows.length > ROWS_AT_FIRST || table === mainTable)
     table.parentElement.before(filter);
   table.parentElement.after(more);
   show();
@@ -78,4 +79,4 @@ function enhance(table) {
     toggleDetails(cases[0]);
 }
 
-document.querySelectorAll("main > .scroll > table").forEach(enhance);
+tables.forEach(enhance);

@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-enum { TITLE_WIDTH = 110, TICK_WIDTH = 48, MOST_TICKS = 8 };
+enum { TITLE_WIDTH = 110,  MOST_TICKS = 8 };
 
 const char *plot_tone_colour(Tone tone)
 {
@@ -76,7 +76,7 @@ void plot_begin(GString *script, const char *name, unsigned height, char *title)
 
 void plot_tick(GString *script, char axis, const char *label, double at)
 {
-    g_autofree char *shown = shorten(label, TICK_WIDTH);
+    g_autofree char *shown = shorten(label, PLOT_TICK_WIDTH);
     g_autoptr(GString) format = g_string_new(shown);
 
     /* A tick's label is a format string. */

@@ -3,7 +3,7 @@
 
 #include "reporters/table.h"
 
-enum { PLOT_WIDTH = 880 };
+enum { PLOT_WIDTH = 880, PLOT_TICK_WIDTH = 56 /* characters */ };
 
 #define PLOT_INK "'#57606a'"
 

@@ -44,7 +44,7 @@ static void set_window(const Draft *draft, Table *table, const Case *c)
         table_set(table, BAND, "{v} to {v}", standing->band[0], unit, standing->band[1], unit);
     table_set_value(table, BUDGET, standing->limit, unit);
     table_set_change(table, CREEP, standing->creep);
-    table_set(table, TREND, "{P}", figure_sparkline(figure_curve(standing)));
+    table_set(table, TREND, "{P}", figure_sparkline(figure_curve(standing)))->tone = TONE_QUIET;
     table_set(table, REFERENCE, "{P}", draft_commit(draft, standing->reference));
 }
 
@@ -124,8 +124,8 @@ static void add_movers(const Draft *draft, const GPtrArray *movers, const char *
         table_set(table, CASE, "{n}", c->name);
         set_overall(table, CHANGE, change);
         table_set(table, LINE, "{P}",
-                  c->baseline ? figure_sparkline(figure_curve(c->baseline)) : NULL);
-        table_set(table, DATE, "{P}", figure_day(last->date));
+                  c->baseline ? figure_sparkline(figure_curve(c->baseline)) : NULL)->tone = TONE_QUIET;
+ table_set(table, DATE, "{P}", figure_day(last->date));
         table_set(table, COMMIT, "{P}", draft_commit(draft, last->commit));
     }
     if (table->rows->len > 0)

@@ -50,7 +50,7 @@ static void set_standing(Table *table, const Case *c)
 
     table_set(table, BASELINE, "{v}{p}", standing->median, c->primary.unit, remark)->order =
         standing->median;
-    table_set(table, HISTORY, "{P}", figure_sparkline(standing->history));
+    table_set(table, HISTORY, "{P}", figure_sparkline(standing->history))->tone = TONE_QUIET;
 }
 
 static void add_case(Table *table, const Case *c, Footnotes *footnotes)
@@ -117,8 +117,11 @@ void section_cases(const Draft *draft)
         while (open > 0 && is_unremarkable(draft->cases->pdata[open - 1]))
             open--;
     /* On a page the table may be long, and the causes would be lost below it. */
-    if (draft->layout->medium == MEDIUM_PAGE && section_causes(draft))
-        document_add(draft->document, BLOCK_HEADING, "Cases");
+    if (draft->layout->medium == MEDIUM_PAGE)
+        section_causes(draft);
+    if (open > 0 && document_has_heading(draft->document))
+        document_add(draft->document, BLOCK_HEADING,
+                     draft->result->kind == RESULT_BISECT ? "The whole range" : "Cases");
     add_table(draft, 0, open, footnotes);
     if (draft->layout->medium != MEDIUM_PAGE)
         section_causes(draft);

@@ -106,7 +106,7 @@ static char *describe_cause(const Case *c)
     return g_string_free(text, FALSE);
 }
 
-bool section_causes(const Draft *draft)
+void section_causes(const Draft *draft)
 {
     bool begun = false;
 
@@ -120,7 +120,6 @@ bool section_causes(const Draft *draft)
         begun = true;
         document_add(draft->document, BLOCK_ITEM, "{n} — {p}", c->name, cause);
     }
-    return begun;
 }
 
 void section_cause_details(const Draft *draft, const Case *c)

@@ -115,7 +115,4 @@ void section_culprits(const Draft *draft)
     FOR_EACH (const Slope, slope, slopes)
         add_slope(draft, slope);
     document_add(draft->document, BLOCK_CHART, "commits");
-    if (culprits->len + slopes->len > 0 && draft->cases->len > 0)
-        document_add(draft->document, BLOCK_HEADING,
-                     result->kind == RESULT_BISECT ? "The whole range" : "All cases");
-}
+    }

@@ -13,7 +13,7 @@ typedef struct {
 } Draft;
 
 void section_cases(const Draft *draft);
-bool section_causes(const Draft *draft); /* whether it added any */
+void section_causes(const Draft *draft);
 void section_ratings(const Draft *draft);
 void section_steepened(const Draft *draft);
 void section_axes(const Draft *draft);

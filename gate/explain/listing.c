@@ -12,7 +12,7 @@ static const char *const PATTERNS[] = {
     [HEADING] = "^[0-9a-f]+ <(.*)>:$",
     [INSTRUCTION] = "^ *[0-9a-f]+:\t(.*\\S)",
     [PADDING] = "^((data16|cs) +)*(nop|xchg +%ax,%ax|int3)",
-    [TARGET] = "\\b[0-9a-f]+ <(.*?)(@[\\w@.]+)?([+-]0x[0-9a-f]+)?>$",
+    [TARGET] = "\\b[0-9a-f]+ <(.*?)(@[\\w@.]+)?([+-]0x[0-9a-f]+)?>(?=$| +//)",
     [DISPLACEMENT] = "-?0x[0-9a-f]+(?=\\(%rip\\))",
     /* Scalar code also clears and copies whole registers, so those instructions do not count. */
     [VECTOR] =
