@@ -84,7 +84,8 @@ bool chart_commits(GString *script, const char *name, const Result *result)
     }
     g_string_append_printf(
         script,
-        "set key below height 1 Left reverse\nset format y '%%+g%%%%'\nset xtics %.0f\nset xlabel 'commits "
+        "set key below height 1 Left reverse\nset format y '%%+g%%%%'\nset xtics %.0f\nset xlabel "
+        "'commits "
         "after "
         "the first      dashed: a culprit      ×: could not be measured' textcolor " PLOT_INK
         "\nplot [%.9g:%.9g] [%.9g:%.9g] ",

@@ -63,11 +63,12 @@ bool chart_roofline(GString *script, const Result *result)
     plot_log_axis(script, 'x', x.low, x.high, "");
     plot_log_axis(script, 'y', fmin(y.low, ceilings->flops / 30), fmax(y.high, ceilings->flops),
                   "FLOP/s");
-    g_string_append_printf(script,
-                           "$points << END\n%sEND\nset samples 300\nset key below height 1 Left reverse\n"
-                           "set xlabel 'flops per byte' textcolor " PLOT_INK "\n"
-                           "roof(x) = x < %.9e ? x : %.9e\nplot ",
-                           points->str, ceilings->flops, ceilings->flops);
+    g_string_append_printf(
+        script,
+        "$points << END\n%sEND\nset samples 300\nset key below height 1 Left reverse\n"
+        "set xlabel 'flops per byte' textcolor " PLOT_INK "\n"
+        "roof(x) = x < %.9e ? x : %.9e\nplot ",
+        points->str, ceilings->flops, ceilings->flops);
     for (unsigned level = 0; level < LEVEL_COUNT; level++)
         if (plot_can_show(ceilings->bytes[level]))
             g_string_append_printf(script, "roof(%.9e * x) lc " PLOT_INK " dt %u title '%s', ",

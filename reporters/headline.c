@@ -149,7 +149,8 @@ static Status status_of(const Result *result, const Tally *tally)
         return (Status){"Inconclusive", TONE_DOUBT};
     if (tally->decided == 0 && tally->compared > 0)
         return (Status){"Inconclusive", TONE_DOUBT};
-    if (tally->decided == 0) return (Status){tally->measured ? "Measured" : "Not checked", TONE_PLAIN};
+    if (tally->decided == 0)
+        return (Status){tally->measured ? "Measured" : "Not checked", TONE_PLAIN};
     if (tally->worst || tally->counts[VERDICT_FAILED] || tally->counts[VERDICT_INCONCLUSIVE])
         return (Status){"Passed on the gated cases", TONE_DOUBT};
     return (Status){bisect ? "No culprit" : "Passed", TONE_GOOD};

@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-enum { TITLE_WIDTH = 110,  MOST_TICKS = 8 };
+enum { TITLE_WIDTH = 110, MOST_TICKS = 8 };
 
 const char *plot_tone_colour(Tone tone)
 {

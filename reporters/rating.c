@@ -36,8 +36,9 @@ static const char *advise(double share, bool compute, MemoryLevel level, double 
     if (ns < TINY_NS)
         return "So short a call is mostly overhead: do more work in each.";
     if (compute)
-        return share < FAIR ? "The vector units mostly idle: vectorise, and keep operands in registers."
-                            : "Keep more independent sums going, and block for the caches.";
+        return share < FAIR
+                   ? "The vector units mostly idle: vectorise, and keep operands in registers."
+                   : "Keep more independent sums going, and block for the caches.";
     return level == LEVEL_MEMORY ? "Walk memory in order, and use all of each cache line."
                                  : "The cache could feed more: use wider vectors and unit strides.";
 }

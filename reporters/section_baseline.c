@@ -124,8 +124,9 @@ static void add_movers(const Draft *draft, const GPtrArray *movers, const char *
         table_set(table, CASE, "{n}", c->name);
         set_overall(table, CHANGE, change);
         table_set(table, LINE, "{P}",
-                  c->baseline ? figure_sparkline(figure_curve(c->baseline)) : NULL)->tone = TONE_QUIET;
- table_set(table, DATE, "{P}", figure_day(last->date));
+                  c->baseline ? figure_sparkline(figure_curve(c->baseline)) : NULL)
+            ->tone = TONE_QUIET;
+        table_set(table, DATE, "{P}", figure_day(last->date));
         table_set(table, COMMIT, "{P}", draft_commit(draft, last->commit));
     }
     if (table->rows->len > 0)

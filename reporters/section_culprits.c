@@ -115,4 +115,4 @@ void section_culprits(const Draft *draft)
     FOR_EACH (const Slope, slope, slopes)
         add_slope(draft, slope);
     document_add(draft->document, BLOCK_CHART, "commits");
-    }
+}

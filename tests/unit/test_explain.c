@@ -125,13 +125,16 @@ static const struct {
 
 START_TEST(what_cannot_be_profiled_gets_a_note_and_keeps_its_verdict)
 {
-    SuiteConfig suite = {.name = (char *)"s", .command = (char *)OBSTACLES[_i].command,
-                         .format = OBSTACLES[_i].format, .timeout_s = 60};
+    SuiteConfig suite = {.name = (char *)"s",
+                         .command = (char *)OBSTACLES[_i].command,
+                         .format = OBSTACLES[_i].format,
+                         .timeout_s = 60};
     g_autoptr(GPtrArray) cases = case_list_new();
     Case *c = regressed_case();
 
     g_ptr_array_add(cases, c);
-    explain_regressions(cases, (Program[]){{&suite, "/", NULL}, {&suite, "/", NULL}}, OBSTACLES[_i].deadline_s);
+    explain_regressions(cases, (Program[]){{&suite, "/", NULL}, {&suite, "/", NULL}},
+                        OBSTACLES[_i].deadline_s);
     ck_assert_msg(strstr(c->explanation->gap, OBSTACLES[_i].gap), "%s", c->explanation->gap);
     ck_assert_int_eq(c->verdict, VERDICT_REGRESSED);
 }
@@ -189,7 +192,8 @@ void unit_tests(TCase *tests)
     tcase_add_test(tests, arm_code_reads_too);
     tcase_add_test(tests, the_function_that_gained_is_named_and_not_the_hottest);
     tcase_add_test(tests, a_gain_within_the_sampling_noise_names_nobody);
-    tcase_add_loop_test(tests, what_cannot_be_profiled_gets_a_note_and_keeps_its_verdict, 0, G_N_ELEMENTS(OBSTACLES));
+    tcase_add_loop_test(tests, what_cannot_be_profiled_gets_a_note_and_keeps_its_verdict, 0,
+                        G_N_ELEMENTS(OBSTACLES));
     tcase_add_test(tests, counters_follow_the_children_and_skip_what_is_absent);
     tcase_add_test(tests, ceilings_are_measured_once_and_only_when_needed);
 }
