@@ -1,7 +1,6 @@
 #include "gate/run/merge.h"
 
 #include "gate/base/list.h"
-#include "gate/base/text.h"
 
 #define RESULT_FILE "result.json"
 enum { SHOWN_MISSING = 10 };
@@ -67,12 +66,6 @@ static bool check_belongs(const Result *merged, const Result *shard, GError **er
     return true;
 }
 
-static void add_trouble(Result *result, const char *trouble)
-{
-    g_autofree char *before = result->trouble;
-    result->trouble = before ? g_strdup_printf("%s; %s", before, trouble) : g_strdup(trouble);
-}
-
 static void add_texts(GPtrArray *texts, const GPtrArray *more)
 {
     FOR_EACH (const char, text, more)
@@ -89,10 +82,12 @@ static void absorb(Result *merged, Result *shard)
 {
     move_all(merged->cases, shard->cases);
     move_all(merged->spans, shard->spans);
+    move_all(merged->bisection.slopes, shard->bisection.slopes);
+    move_all(merged->bisection.trails, shard->bisection.trails);
     add_texts(merged->warnings, shard->warnings);
     add_texts(merged->notes, shard->notes);
     if (shard->trouble && !(merged->trouble && strstr(merged->trouble, shard->trouble)))
-        add_trouble(merged, shard->trouble);
+        result_add_trouble(merged, shard->trouble);
     if (g_strcmp0(shard->machine.kind, merged->machine.kind) != 0)
         result_note(merged, "The shards ran on different kinds of machine, and the first is the "
                             "one described. Both sides of a case always ran on the same one.");
@@ -130,7 +125,7 @@ static void note_missing(Result *merged, GHashTable *files)
     g_string_append_printf(text, "%s %s missing", missing > SHOWN_MISSING ? " and more" : "",
                            missing == 1 ? "is" : "are");
     if (missing > 0)
-        add_trouble(merged, text->str);
+        result_add_trouble(merged, text->str);
 }
 
 static bool claim_index(GHashTable *files, const Result *shard, const char *file, GError **error)

@@ -1,0 +1,34 @@
+#!/bin/bash
+# run.sh PREFIX: runs the action's command, and exits as it does.
+set -euo pipefail
+perfgate=$1/bin/perfgate
+
+export PERFGATE_CACHE=${PERFGATE_CACHE:-$RUNNER_TEMP/perfgate/kept/cache}
+export CCACHE_DIR=${CCACHE_DIR:-$RUNNER_TEMP/perfgate/kept/ccache}
+export CCACHE_MAXSIZE=${CCACHE_MAXSIZE:-500M}
+
+# xargs knows quotes, and expands nothing.
+mapfile -d '' words < <(xargs -r printf '%s\0' <<<"$INPUT_COMMAND")
+if ! wait $!; then
+    echo '::error title=perfgate::command has a quote that is not closed'
+    exit 2
+fi
+[[ -z $INPUT_KEY ]] || words+=(--key "$INPUT_KEY")
+[[ -z $INPUT_SHARD ]] || words+=(--shard "$INPUT_SHARD")
+
+if [[ -n $INPUT_COLLECTED ]]; then
+    # No status is posted either, so a required one keeps waiting.
+    if [[ ${words[0]} == post && -z $(ls -A "$INPUT_COLLECTED") ]]; then
+        echo '::notice title=perfgate::The run left no result for this key, so nothing is posted.'
+        exit 0
+    fi
+    words+=("$INPUT_COLLECTED")
+fi
+
+code=0
+"$perfgate" "${words[@]}" || code=$?
+echo "exit-code=$code" >>"$GITHUB_OUTPUT"
+if ((code != 0)) && [[ ! -s $GITHUB_STEP_SUMMARY ]]; then
+    echo '**perfgate could not do its job.** The log of this step says why.' >>"$GITHUB_STEP_SUMMARY"
+fi
+exit "$code"

@@ -1,0 +1,10 @@
+  check:
+    runs-on: ubuntu-24.04
+    concurrency: {group: "perfgate-${{ github.ref }}", cancel-in-progress: true}
+    steps:
+      - uses: actions/checkout@v7
+        with: {persist-credentials: false}
+      # Install what your build needs here.
+      - uses: @ACTION@
+        with:
+          command: check --post@CPU_SUITES@

@@ -1,0 +1,2 @@
+      - uses: @ACTION@
+        with: {command: post, collect: true}

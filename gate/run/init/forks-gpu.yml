@@ -1,0 +1,3 @@
+      - uses: @ACTION@
+        if: ${{ !cancelled() }}
+        with: {command: post, collect: true, key: gpu}

@@ -1,0 +1,16 @@
+# Measures everything, records the baseline, and opens an issue for each commit that slowed it down.
+name: perfgate nightly
+
+on:
+  schedule:
+    - cron: "23 3 * * *"
+  workflow_dispatch:
+
+permissions:
+  contents: write # the baseline branch
+  issues: write
+  pull-requests: read # which merged changes had the perfgate-accept label
+
+concurrency: perfgate-nightly
+
+jobs:
