@@ -57,8 +57,9 @@ cJSON *json_create_number(double value)
         return cJSON_CreateRaw(value > 0 ? "1e999" : "-1e999");
 
     char digits[G_ASCII_DTOSTR_BUF_SIZE];
-    g_ascii_formatd(digits, sizeof digits, "%.15g", value);
-    if (g_ascii_strtod(digits, NULL) != value)
+    if (fabs(value) < 1e15 && value == trunc(value))
+        g_snprintf(digits, sizeof digits, "%lld", (long long)value);
+    else if (g_ascii_strtod(g_ascii_formatd(digits, sizeof digits, "%.15g", value), NULL) != value)
         g_ascii_dtostr(digits, sizeof digits, value);
     return cJSON_CreateRaw(digits);
 }

@@ -10,6 +10,12 @@ static bool steers_layout(gunichar c)
 
 char *text_one_line(const char *text)
 {
+    const char *plain_end = text;
+    while (g_ascii_isprint(*plain_end))
+        plain_end++;
+    if (!*plain_end)
+        return g_strdup(text);
+
     g_autofree char *valid = g_utf8_make_valid(text, -1);
     GString *line = g_string_sized_new(strlen(valid));
 
