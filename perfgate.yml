@@ -18,6 +18,8 @@ rules:
   - match: "cpu/*gemm*"
     threshold: noise
   # The libraries are here for comparison: no commit of this project changes them.
+  - match: "cpu/libc_*"
+    gate: false
   - match: "cpu/sgemm/*"
     gate: false
   - match: "cpu/sgemm/*/impl=perfgate"

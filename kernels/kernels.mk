@@ -24,8 +24,14 @@ run_kernel_tests = $(CC) $(SANITIZERS) $(LDFLAGS) $(KERNELS_TESTS) $(2) $(KERNEL
                    $(shell pkg-config --libs check) -o $(KERNELS_OUT)/$(1) && \
                    KERNELS_ISA=$(3) $(KERNELS_OUT)/$(1)
 
-$(BUILD)/obj/tests/kernels/%.o: GATE_CPPFLAGS += -Ikernels
-tidy/kernels/%.c tidy/tests/kernels/%.c: TIDY_FLAGS += -Ikernels
+# Against the libraries on the sizes in GEMM_SIZES, and then against the memory's bandwidth.
+bench-kernels: kernels $(call objects,tests/bench/sgemm_table.c)
+	@$(CC) $(SANITIZERS) $(LDFLAGS) $(filter %.o,$^) $(KERNELS_LIBS) -o $(KERNELS_OUT)/sgemm_table
+	@$(KERNELS_OUT)/sgemm_table
+	@tests/bench/bandwidth.sh $(KERNELS_OUT)/bench
+
+$(BUILD)/obj/tests/kernels/%.o $(BUILD)/obj/tests/bench/sgemm_table.o: GATE_CPPFLAGS += -Ikernels
+tidy/kernels/%.c tidy/tests/kernels/%.c tidy/tests/bench/sgemm_table.c: TIDY_FLAGS += -Ikernels
 ifeq ($(shell uname -m),x86_64)
 tidy/kernels/%.simd.c: TIDY_FLAGS += -DSIMD_AVX2 -mavx2 -mfma -mf16c
 endif

@@ -82,19 +82,40 @@ SIMD_INLINE void end_output(size_t total)
         end_output(n);                                                                             \
     } while (0)
 
-/* total += expression, over `n` elements. Four chains hide the adder's latency, and emptying them
- * into the double `total` now and then keeps the error from growing with `n`. */
-#define SUM_SPANS(total, n, expression)                                                            \
-    for (size_t block = 0; block < (n); block += 256 * LANES) {                                    \
-        size_t next = block, end = min_size(n, block + 256 * LANES);                               \
-        Floats chains[4] = {0};                                                                    \
-        for (; next + 4 * LANES <= end; next += 4 * LANES) {                                       \
-            UNROLLED                                                                               \
-            for (size_t chain = 0; chain < 4; chain++) {                                           \
-                Span at = {next + chain * LANES, LANES};                                           \
-                chains[chain] += (expression);                                                     \
-            }                                                                                      \
-        }                                                                                          \
-        FOR_SPANS_FROM(next, end, chains[0] += padded(expression, at, splat(0)));                  \
-        (total) += sum_lanes(chains[0] + chains[1] + (chains[2] + chains[3]));                     \
+/* A reduction reads this many distant parts of its input side by side. That hides the latency of
+ * its arithmetic, and one core draws a third more from DRAM on four streams than on one. */
+#define STREAMS ((size_t)4)
+
+/* The length of each part. Long ones are shortened a little, to start in different cache sets. */
+SIMD_INLINE size_t stream_part(size_t n)
+{
+    size_t part = n / STREAMS / LANES * LANES;
+
+    return part > 64 * KIB ? part - 528 : part;
+}
+
+/* Runs its body for the span `at` of each part, numbered `part`, that lies `offset` into it. */
+#define FOR_STREAMS(offset, length, ...)                                                           \
+    UNROLLED                                                                                       \
+    for (size_t part = 0; part < STREAMS; part++) {                                                \
+        Span at = {part * (length) + (offset), LANES};                                             \
+        __VA_ARGS__;                                                                               \
     }
+
+/* total += expression, over `n` elements. The sums are emptied into the double `total` now and
+ * then, which keeps the error from growing with `n`. */
+#define SUM_SPANS(total, n, expression)                                                            \
+    do {                                                                                           \
+        const size_t length = stream_part(n);                                                      \
+        Floats rest = {0};                                                                         \
+        FOR_SPANS_FROM(STREAMS *length, n, rest += padded(expression, at, splat(0)));              \
+        size_t next = 0;                                                                           \
+        do {                                                                                       \
+            Floats sums[STREAMS] = {rest};                                                         \
+            for (size_t end = min_size(length, next + 128 * LANES); next < end; next += LANES) {   \
+                FOR_STREAMS(next, length, sums[part] += (expression))                              \
+            }                                                                                      \
+            (total) += sum_lanes(sums[0] + sums[1] + (sums[2] + sums[3]));                         \
+            rest = splat(0);                                                                       \
+        } while (next < length);                                                                   \
+    } while (0)

@@ -11,10 +11,12 @@ SIMD_INLINE Words mix(Words bits)
     return bits;
 }
 
-/* Uniform in [0, 1). */
-SIMD_INLINE Floats uniform(uint32_t seed, Span at)
+#define RANDOM_RANGE 0x1p24F
+
+/* Uniform below RANDOM_RANGE. */
+SIMD_INLINE Ints random_integers(uint32_t seed, Span at)
 {
     Words position = (Words)lane_numbers() + ((uint32_t)at.start + seed * 0x9e3779b9U);
 
-    return to_floats((Ints)(mix(position) >> 8)) * 0x1p-24F;
+    return (Ints)(mix(position) >> 8);
 }

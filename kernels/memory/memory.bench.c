@@ -56,12 +56,34 @@ static void copy(pg_bench *b)
 }
 PG_BENCHMARK(copy, PG_AXIS_FROM("n", copy_lengths));
 
-/* The yardstick for the streaming kernels. */
+/* These three and the copy measure the bandwidth that the streaming kernels are held to. */
 static void libc_memcpy(pg_bench *b)
 {
     copy_with(b, copy_with_libc);
 }
 PG_BENCHMARK(libc_memcpy, STREAM_AXIS);
+
+static void libc_memset(pg_bench *b)
+{
+    const size_t n = stream_length(b, 1);
+    AUTO_FREE float *out = blank_floats(n);
+
+    while (pg_timing(b))
+        pg_keep(memset(out, 0x3f, n * sizeof *out));
+}
+PG_BENCHMARK(libc_memset, STREAM_AXIS);
+
+static void read_only(pg_bench *b)
+{
+    const size_t n = stream_length(b, 1);
+    AUTO_FREE float *in = random_floats(n);
+
+    while (pg_timing(b))
+        pg_keep(transfers()->read(in, n));
+    if (pg_checking(b) && transfers()->read(in, n) != reference_read(in, n))
+        pg_fail(b, "the checksum is not the reference's");
+}
+PG_NAMED_BENCHMARK("read", read_only, STREAM_AXIS);
 
 static void load_batch(pg_bench *b)
 {

@@ -1,5 +1,18 @@
 #include "memory/reference.h"
 
+#include <string.h>
+
+uint32_t reference_read(const float *in, size_t n)
+{
+    uint32_t all = 0, bits;
+
+    for (size_t i = 0; i < n; i++) {
+        memcpy(&bits, &in[i], sizeof bits);
+        all ^= bits;
+    }
+    return all;
+}
+
 void reference_load_batch(float *out, const Crop *crops, size_t count, size_t side,
                           const Dataset *dataset)
 {

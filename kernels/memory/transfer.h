@@ -25,6 +25,8 @@ void draw_crops(Crop *crops, size_t count, size_t side, const Dataset *dataset, 
 
 typedef struct {
     void (*copy)(float *out, const float *in, size_t n); /* which must not overlap */
+    /* The exclusive or of all elements' bits: the least work that reads them. */
+    uint32_t (*read)(const float *in, size_t n);
     /* The crops one after the other, each as (pixel - mean) / deviation. */
     void (*load_batch)(float *out, const Crop *crops, size_t count, size_t side,
                        const Dataset *dataset);

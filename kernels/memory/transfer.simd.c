@@ -7,6 +7,22 @@ static void copy(float *out, const float *in, size_t n)
     MAP(out, n, get(in, at));
 }
 
+static uint32_t read_all(const float *in, size_t n)
+{
+    const size_t length = stream_part(n);
+    Words bits[STREAMS] = {0};
+    uint32_t all = 0;
+
+    for (size_t next = 0; next < length; next += LANES) {
+        FOR_STREAMS(next, length, bits[part] ^= (Words)get(in, at))
+    }
+    Words rest = bits[0] ^ bits[1] ^ bits[2] ^ bits[3];
+    FOR_SPANS_FROM(STREAMS * length, n, rest ^= (Words)get(in, at));
+    for (size_t lane = 0; lane < LANES; lane++)
+        all ^= rest[lane];
+    return all;
+}
+
 /* The channels' factors, repeated along a run of this many values. */
 #define RUN ((size_t)IMAGE_CHANNELS * 256)
 
@@ -52,4 +68,4 @@ static void load_batch(float *out, const Crop *crops, size_t count, size_t side,
     end_output(total);
 }
 
-const Transfers SIMD_TABLE(transfers) = {copy, load_batch};
+const Transfers SIMD_TABLE(transfers) = {copy, read_all, load_batch};

@@ -4,6 +4,8 @@
 #include "network/functions.h"
 #include "tensor/reduce.h"
 
+#include <math.h>
+
 static void relu(float *out, const float *x, size_t n)
 {
     MAP(out, n, larger(splat(0), get(x, at)));
@@ -46,7 +48,7 @@ static void softmax(float *out, const float *x, size_t n)
     const float most = reductions()->max(x, n);
     double total = 0;
 
-    SUM_SPANS(total, n, put_exponential(out, at, get(x, at) - most))
+    SUM_SPANS(total, n, put_exponential(out, at, get(x, at) - most));
     const float scale = (float)(1 / total);
     FOR_SPANS(n, put(out, at, get(out, at) * scale));
 }
@@ -54,8 +56,9 @@ static void softmax(float *out, const float *x, size_t n)
 static void dropout(float *out, const float *x, size_t n, float rate, uint32_t seed)
 {
     const float scale = 1 / (1 - rate);
+    const int32_t dropped = (int32_t)ceilf(rate * RANDOM_RANGE);
 
-    MAP(out, n, get(x, at) * choose(uniform(seed, at) >= rate, splat(scale), splat(0)));
+    MAP(out, n, get(x, at) * choose(random_integers(seed, at) < dropped, splat(0), splat(scale)));
 }
 
 const Activations SIMD_TABLE(activations) = {relu, sigmoid, hyperbolic_tangent, softmax, dropout};

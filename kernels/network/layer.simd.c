@@ -66,7 +66,7 @@ static void conv2d(float *out, const float *x, Affine affine, const Convolution 
 }
 
 /* Channels that are normalised together, and rows whose sums stay in registers. */
-enum { CHANNEL_GROUP = 512, ROW_GROUP = 16 };
+enum { CHANNEL_GROUP = 512, ROW_GROUP = 8 };
 
 typedef struct {
     float mean[CHANNEL_GROUP], squares[CHANNEL_GROUP];

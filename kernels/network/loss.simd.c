@@ -15,7 +15,7 @@ static float mse(const float *outputs, const float *targets, size_t n)
 {
     double total = 0;
 
-    SUM_SPANS(total, n, squared(get(outputs, at) - get(targets, at)))
+    SUM_SPANS(total, n, squared(get(outputs, at) - get(targets, at)));
     return (float)(total / (double)n);
 }
 
@@ -30,7 +30,7 @@ static float binary_cross_entropy(const float *outputs, const float *targets, si
 {
     double total = 0;
 
-    SUM_SPANS(total, n, binary_loss(get(outputs, at), get(targets, at)))
+    SUM_SPANS(total, n, binary_loss(get(outputs, at), get(targets, at)));
     return (float)(total / (double)n);
 }
 
@@ -42,7 +42,7 @@ static float cross_entropy(const float *logits, const uint32_t *labels, size_t r
         const float most = reductions()->max(logits, classes);
         double exponentials = 0;
 
-        SUM_SPANS(exponentials, classes, exp_of_negative(get(logits, at) - most))
+        SUM_SPANS(exponentials, classes, exp_of_negative(get(logits, at) - most));
         total += logf((float)exponentials) + (most - logits[labels[row]]);
     }
     return (float)(total / (double)rows);

@@ -45,15 +45,18 @@ static void optimise(pg_bench *b, OptimiserStep *kernel, OptimiserStep *referenc
 {
     const StepSettings settings = {0.01F, 0.9F, 0.999F, 1e-8F, .number = 10};
     const size_t n = stream_length(b, passes);
+    /* Arrays a large power of two apart would evict each other from L1. */
+    const size_t gap = n + 4368;
     AUTO_FREE float *gradients = random_between(n, 0.1F, 1),
-                    *state = random_between(3 * n, 0.1F, 1);
-    AUTO_FREE float *expected = pg_checking(b) ? copy_of(state, 3 * n) : NULL;
+                    *state = random_between(3 * gap, 0.1F, 1);
+    AUTO_FREE float *expected = pg_checking(b) ? copy_of(state, 3 * gap) : NULL;
 
     while (pg_timing(b))
-        kernel((Parameters){n, state, state + n, state + 2 * n, gradients}, settings);
+        kernel((Parameters){n, state, state + gap, state + 2 * gap, gradients}, settings);
     if (expected) {
-        reference((Parameters){n, expected, expected + n, expected + 2 * n, gradients}, settings);
-        expect_close(b, state, expected, 3 * n, 1e-6);
+        reference((Parameters){n, expected, expected + gap, expected + 2 * gap, gradients},
+                  settings);
+        expect_close(b, state, expected, 3 * gap, 1e-6);
     }
 }
 

@@ -9,7 +9,9 @@ static void fill(float *out, size_t n, float value)
 
 static void fill_random(float *out, size_t n, uint32_t seed, float low, float high)
 {
-    MAP(out, n, low + (high - low) * uniform(seed, at));
+    const float step = (high - low) / RANDOM_RANGE;
+
+    MAP(out, n, low + step * to_floats(random_integers(seed, at)));
 }
 
 static void add(float *out, const float *a, const float *b, size_t n)

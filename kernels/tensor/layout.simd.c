@@ -76,6 +76,8 @@ static void transpose(float *out, const float *in, size_t rows, size_t columns)
     end_output(rows * columns);
 }
 
+enum { ROWS_AHEAD = 4 };
+
 /* Single elements move by scalar code: the gather instructions are slower on most CPUs. */
 static void gather(float *to, const float *from, const uint32_t *indices, size_t count,
                    size_t width)
@@ -85,9 +87,14 @@ static void gather(float *to, const float *from, const uint32_t *indices, size_t
             to[i] = from[indices[i]];
         return;
     }
+    /* No prefetcher can guess where the next row starts. */
+    const bool cold = count * width >= STREAMING_LENGTH;
     for (size_t i = 0; i < count; i++, to += width) {
         const float *row = from + indices[i] * width;
+        const float *later = from + indices[min_size(i + ROWS_AHEAD, count - 1)] * width;
 
+        for (size_t line = 0; cold && line < min_size(width, 256); line += SQUARE)
+            __builtin_prefetch(later + line);
         MAP_PART(to, width, count * width, get(row, at));
     }
     end_output(count * width);

@@ -8,7 +8,7 @@ static double wide_sum(const float *x, size_t n)
 {
     double total = 0;
 
-    SUM_SPANS(total, n, get(x, at))
+    SUM_SPANS(total, n, get(x, at));
     return total;
 }
 
@@ -36,22 +36,19 @@ SIMD_INLINE void consider(Extreme *so_far, Floats values, bool largest)
 
 SIMD_INLINE float extreme(const float *x, size_t n, bool largest)
 {
-    enum { CHAINS = 4 };
     const Floats worst = splat(largest ? -INFINITY : INFINITY);
-    Extreme chains[CHAINS] = {{.best = worst}, {.best = worst}, {.best = worst}, {.best = worst}};
-    size_t next = 0;
+    Extreme parts[STREAMS] = {{.best = worst}, {.best = worst}, {.best = worst}, {.best = worst}};
+    const size_t length = stream_part(n);
 
-    for (; next + CHAINS * LANES <= n; next += CHAINS * LANES) {
-        UNROLLED
-        for (size_t chain = 0; chain < CHAINS; chain++)
-            consider(&chains[chain], load(x + next + chain * LANES), largest);
+    for (size_t next = 0; next < length; next += LANES) {
+        FOR_STREAMS(next, length, consider(&parts[part], get(x, at), largest))
     }
-    Extreme all = chains[0];
-    FOR_SPANS_FROM(next, n, consider(&all, padded(get(x, at), at, worst), largest));
+    Extreme all = parts[0];
+    FOR_SPANS_FROM(STREAMS * length, n, consider(&all, padded(get(x, at), at, worst), largest));
     UNROLLED
-    for (size_t chain = 1; chain < CHAINS; chain++) {
-        consider(&all, chains[chain].best, largest);
-        all.unordered |= chains[chain].unordered;
+    for (size_t part = 1; part < STREAMS; part++) {
+        consider(&all, parts[part].best, largest);
+        all.unordered |= parts[part].unordered;
     }
     UNROLLED
     for (size_t left = LANES; left > 1; left /= 2) {
@@ -77,7 +74,7 @@ static float norm(const float *x, size_t n)
 {
     double squares = 0;
 
-    SUM_SPANS(squares, n, get(x, at) * get(x, at))
+    SUM_SPANS(squares, n, get(x, at) * get(x, at));
     if (squares < 1e-24 || isinf(squares)) {
         /* The squares may have left the range of a float. */
         squares = 0;

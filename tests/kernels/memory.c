@@ -11,9 +11,10 @@ static void check_copy(size_t n)
 
     transfers()->copy(out, in, n);
     assert_close(out, in, n, 0);
+    ck_assert_uint_eq(transfers()->read(in, n), reference_read(in, n));
 }
 
-KERNEL_TEST(a_copy_equals_its_source)
+KERNEL_TEST(copies_and_reads_reach_every_element)
 {
     for_awkward_lengths(check_copy);
     check_copy(STREAMED_LENGTH);
@@ -86,7 +87,7 @@ END_TEST
 
 void add_memory_tests(TCase *tests)
 {
-    add_kernel_test(tests, a_copy_equals_its_source);
+    add_kernel_test(tests, copies_and_reads_reach_every_element);
     add_kernel_test(tests, a_batch_matches_the_reference);
     tcase_add_test(tests, a_draw_takes_no_image_twice_and_reaches_every_offset);
     tcase_add_test(tests, memory_is_aligned);

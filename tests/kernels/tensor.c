@@ -107,6 +107,7 @@ static void check_reductions(size_t n)
 KERNEL_TEST(reductions_match_the_reference)
 {
     for_awkward_lengths(check_reductions);
+    check_reductions(300007);
 }
 
 KERNEL_TEST(a_nan_anywhere_reaches_the_extremes)
