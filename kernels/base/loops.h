@@ -14,6 +14,13 @@ SIMD_INLINE Floats get(const float *array, Span at)
     return at.count == LANES ? load(array + at.start) : load_first(array + at.start, at.count);
 }
 
+/* Also starts to fetch the span that lies `n` further on, as in the next of many rows. */
+SIMD_INLINE Floats get_looking_ahead(const float *row, size_t n, Span at)
+{
+    __builtin_prefetch(row + n + at.start);
+    return get(row, at);
+}
+
 SIMD_INLINE void put(float *array, Span at, Floats value)
 {
     if (at.count == LANES)

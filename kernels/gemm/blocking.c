@@ -16,6 +16,14 @@ static bool rows_collide(size_t stride_bytes)
     return stride_bytes % (4 * KIB) == 0;
 }
 
+/* More rows at a time spare visits to C, but each long one is a stream for the prefetcher. */
+static size_t streamed_rows(size_t m, size_t stride_bytes, bool from_dram)
+{
+    if (m <= 3 && stride_bytes >= 2 * KIB)
+        return 6;
+    return rows_collide(stride_bytes) || from_dram ? 8 : 32;
+}
+
 Blocking choose_blocking(const GemmShape *shape, size_t element_bytes, size_t panel)
 {
     const size_t l2 = min_size(l2_cache_bytes(), SCRATCH_BYTES * 3 / 4) / element_bytes;
@@ -29,8 +37,9 @@ Blocking choose_blocking(const GemmShape *shape, size_t element_bytes, size_t pa
         return (Blocking){even_piece(k, limit, 1), round_up(n, panel), false, prefetch};
     }
     /* Too few rows to repay packing: B streams by, a few whole rows at a time. */
-    if (m <= (rows_collide(ldb_bytes) ? 14 : 20)) {
-        size_t depth = even_piece(k, rows_collide(ldb_bytes) ? 8 : m <= 2 ? 16 : 32, 1);
+    const bool from_dram = k * shape->ldb > 24 * l2;
+    if (m <= (rows_collide(ldb_bytes) || from_dram ? 14 : 20)) {
+        size_t depth = even_piece(k, streamed_rows(m, ldb_bytes, from_dram), 1);
         return (Blocking){depth, even_piece(n, l2 / 4 / depth, panel), false, false};
     }
     /* Deep blocks visit C seldom, and wide ones A. The first block is packed with nothing to hide

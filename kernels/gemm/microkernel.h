@@ -259,18 +259,39 @@ SIMD_INLINE void multiply_strip(size_t rows, Pass *pass)
         for (; panel + wide.vectors / TILE_VECTORS <= panels; panel += wide.vectors / TILE_VECTORS)
             multiply_tile(wide, pass, panel, NULL);
     }
-    for (; panel < panels; panel++)
-        multiply_tile(whole, pass, panel, NULL);
+    /* A copy stays in registers, whereas the pass would be read again after each store to C. */
+    for (const Pass local = *pass; panel < panels; panel++)
+        multiply_tile(whole, &local, panel, NULL);
     multiply_last_tile(rows, pass);
     pass->a += rows * pass->lda;
     pass->c += rows * pass->ldc;
 }
 
+/* Strips of a single vector are so short that reading the pass again for each would show. */
+SIMD_INLINE void multiply_thin_strips(size_t rows, Pass *pass, size_t count)
+{
+    Pass local = *pass;
+
+    for (; count > 0; count--, local.a += rows * local.lda, local.c += rows * local.ldc)
+        multiply_tile((Tile){rows, 1, true, local.width}, &local, 0, NULL);
+    pass->a = local.a;
+    pass->c = local.c;
+}
+
+SIMD_INLINE void multiply_strips(size_t rows, Pass *pass, size_t count)
+{
+    if (rows == TILE_ROWS && pass->width <= REAL_LANES) {
+        multiply_thin_strips(rows, pass, count);
+        return;
+    }
+    for (; count > 0; count--)
+        multiply_strip(rows, pass);
+}
+
 #define DEFINE_STRIPS(rows)                                                                        \
-    static __attribute__((noinline)) void multiply_strips_of_##rows(Pass *pass, size_t count)      \
+    static void multiply_strips_of_##rows(Pass *pass, size_t count)                                \
     {                                                                                              \
-        for (; count > 0; count--)                                                                 \
-            multiply_strip(rows, pass);                                                            \
+        multiply_strips(rows, pass, count);                                                        \
     }
 DEFINE_STRIPS(1)
 DEFINE_STRIPS(2)

@@ -48,9 +48,9 @@ static void softmax(float *out, const float *x, size_t n)
     const float most = reductions()->max(x, n);
     double total = 0;
 
-    SUM_SPANS(total, n, put_exponential(out, at, get(x, at) - most));
+    SUM_SPANS(total, n, put_exponential(out, at, get_looking_ahead(x, n, at) - most));
     const float scale = (float)(1 / total);
-    FOR_SPANS(n, put(out, at, get(out, at) * scale));
+    FOR_SPANS(n, put(out, at, get_looking_ahead(out, n, at) * scale));
 }
 
 static void dropout(float *out, const float *x, size_t n, float rate, uint32_t seed)

@@ -78,11 +78,11 @@ SIMD_INLINE void add_rows(Moments *moments, Span at, size_t seen, const float *x
                           size_t ld)
 {
     const float share = (float)rows / (float)(seen + rows), per_row = 1 / (float)rows;
-    const Floats origin = get(x, at);
+    const Floats origin = get_looking_ahead(x, ROW_GROUP * ld, at);
     Floats sum = {0}, squares = {0};
 
     for (size_t row = 1; row < rows; row++) {
-        Floats offset = get(x + row * ld, at) - origin;
+        Floats offset = get_looking_ahead(x + row * ld, ROW_GROUP * ld, at) - origin;
 
         sum += offset;
         squares += offset * offset;

@@ -42,7 +42,8 @@ static float cross_entropy(const float *logits, const uint32_t *labels, size_t r
         const float most = reductions()->max(logits, classes);
         double exponentials = 0;
 
-        SUM_SPANS(exponentials, classes, exp_of_negative(get(logits, at) - most));
+        SUM_SPANS(exponentials, classes,
+                  exp_of_negative(get_looking_ahead(logits, classes, at) - most));
         total += logf((float)exponentials) + (most - logits[labels[row]]);
     }
     return (float)(total / (double)rows);

@@ -5,8 +5,8 @@
 /* A square of whole cache lines, so that each is used up while it is in L1. */
 #define SQUARE (CACHE_LINE / sizeof(float))
 
-/* Rows of the input that are read side by side. More of them would defeat the prefetcher. */
-#define BAND (2 * SQUARE)
+/* Rows of the input that are read side by side. */
+#define BAND (4 * SQUARE)
 
 /* Each round moves one bit of an element's row number into its lane number. */
 SIMD_INLINE void transpose_vectors(float *out, size_t out_ld, const float *in, size_t in_ld)

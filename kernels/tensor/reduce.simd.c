@@ -22,16 +22,29 @@ static float mean(const float *x, size_t n)
     return (float)(wide_sum(x, n) / (double)n);
 }
 
-/* The instructions for extremes drop a NaN, so those are looked for on the side. */
+static bool has_nan(const float *x, size_t n)
+{
+    for (size_t i = 0; i < n; i++) {
+        if (isnan(x[i]))
+            return true;
+    }
+    return false;
+}
+
+SIMD_INLINE Floats better(Floats a, Floats b, bool largest)
+{
+    return largest ? larger(a, b) : smaller(a, b);
+}
+
+/* The instructions for extremes drop a NaN, but a sum on the side keeps it. */
 typedef struct {
-    Floats best;
-    Ints unordered;
+    Floats best, sum;
 } Extreme;
 
 SIMD_INLINE void consider(Extreme *so_far, Floats values, bool largest)
 {
-    so_far->best = largest ? larger(so_far->best, values) : smaller(so_far->best, values);
-    so_far->unordered |= so_far->best != so_far->best; // NOLINT(misc-redundant-expression): NaN
+    so_far->best = better(so_far->best, values, largest);
+    so_far->sum += values;
 }
 
 SIMD_INLINE float extreme(const float *x, size_t n, bool largest)
@@ -44,20 +57,15 @@ SIMD_INLINE float extreme(const float *x, size_t n, bool largest)
         FOR_STREAMS(next, length, consider(&parts[part], get(x, at), largest))
     }
     Extreme all = parts[0];
-    FOR_SPANS_FROM(STREAMS * length, n, consider(&all, padded(get(x, at), at, worst), largest));
+    FOR_SPANS_FROM(STREAMS * length, n, consider(&all, padded(get(x, at), at, splat(*x)), largest));
     UNROLLED
-    for (size_t part = 1; part < STREAMS; part++) {
-        consider(&all, parts[part].best, largest);
-        all.unordered |= parts[part].unordered;
-    }
+    for (size_t part = 1; part < STREAMS; part++)
+        all = (Extreme){better(all.best, parts[part].best, largest), all.sum + parts[part].sum};
     UNROLLED
-    for (size_t left = LANES; left > 1; left /= 2) {
-        Floats other = ZIP(all.best, all.best, LANES / 2);
-
-        all.best = ZIP(all.best, all.best, 0);
-        consider(&all, other, largest);
-    }
-    return any_set(all.unordered) ? NAN : all.best[0];
+    for (size_t left = LANES; left > 1; left /= 2)
+        all.best = better(ZIP(all.best, all.best, 0), ZIP(all.best, all.best, LANES / 2), largest);
+    /* Infinities of both signs also sum to NaN. */
+    return isnan(sum_lanes(all.sum)) && has_nan(x, n) ? NAN : all.best[0];
 }
 
 static float min(const float *x, size_t n)

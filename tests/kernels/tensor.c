@@ -113,7 +113,9 @@ KERNEL_TEST(reductions_match_the_reference)
 KERNEL_TEST(a_nan_anywhere_reaches_the_extremes)
 {
     enum { LENGTH = 150 };
+    const float infinities[] = {INFINITY, -INFINITY};
 
+    ck_assert(reductions()->min(infinities, 2) == -INFINITY);
     for (size_t at = 0; at < LENGTH; at++) {
         AUTO_FREE float *x = random_floats(LENGTH);
 
