@@ -22,6 +22,7 @@ typedef struct {
     bool fresh;        /* built now, and not taken from the cache */
     bool overlaid;     /* the overlay changed something */
     bool aligned;      /* the alignment flags reached a compiler */
+    struct Slot *slot; /* its hold on the cache */
 } Build;
 
 Builder *builder_new(GError **error);

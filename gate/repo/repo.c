@@ -1,7 +1,5 @@
 #include "gate/repo/private.h"
 
-#include "gate/base/process.h"
-
 #include <math.h>
 
 enum { GIT_OUTPUT_LIMIT = 1 << 30 };
@@ -42,6 +40,8 @@ bool repo_fail(GError **error, int code, const char *format, ...)
 
 static void start_libgit2(void)
 {
+    for (size_t i = 0; i < G_N_ELEMENTS(LOCATING_VARIABLES); i++)
+        g_unsetenv(LOCATING_VARIABLES[i]);
     if (git_libgit2_init() > 1)
         return;
 #if LIBGIT2_VER_MAJOR > 1 || LIBGIT2_VER_MINOR >= 4
@@ -78,25 +78,35 @@ static void explain_open_failure(const char *folder, GError **error)
     git_buf_dispose(&found);
 }
 
+static Repo *repo_new(git_repository *git)
+{
+    const char *top = git_repository_workdir(git);
+    Repo *repo = g_new0(Repo, 1);
+
+    repo->git = git;
+    repo->root = g_canonicalize_filename(top ? top : git_repository_path(git), NULL);
+    return repo;
+}
+
 Repo *repo_open(const char *folder, GError **error)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(LOCATING_VARIABLES); i++)
-        g_unsetenv(LOCATING_VARIABLES[i]);
     start_libgit2();
 
     g_autofree char *absolute = g_canonicalize_filename(folder, NULL);
     git_repository *git = NULL;
-    int code = git_repository_open_ext(&git, absolute, GIT_REPOSITORY_OPEN_CROSS_FS, NULL);
-    if (code < 0) {
-        explain_open_failure(absolute, error);
-        return NULL;
-    }
+    if (git_repository_open_ext(&git, absolute, GIT_REPOSITORY_OPEN_CROSS_FS, NULL) == 0)
+        return repo_new(git);
+    explain_open_failure(absolute, error);
+    return NULL;
+}
 
-    const char *top = git_repository_workdir(git);
-    Repo *repo = g_new0(Repo, 1);
-    repo->git = git;
-    repo->root = g_canonicalize_filename(top ? top : git_repository_path(git), NULL);
-    return repo;
+Repo *repo_open_exactly(const char *folder, bool bare)
+{
+    unsigned flags = GIT_REPOSITORY_OPEN_NO_SEARCH | (bare ? GIT_REPOSITORY_OPEN_BARE : 0);
+    git_repository *git = NULL;
+
+    start_libgit2();
+    return git_repository_open_ext(&git, folder, flags, NULL) == 0 ? repo_new(git) : NULL;
 }
 
 void repo_free(Repo *repo)
@@ -118,7 +128,8 @@ git_repository *repo_git(Repo *repo)
     return repo->git;
 }
 
-char *repo_run_git(Repo *repo, const char *const *arguments, GError **error)
+Process *repo_run_git_in(const char *folder, const char *const *arguments, double deadline_s,
+                         GError **error)
 {
     g_autoptr(GPtrArray) argv = g_ptr_array_new();
     g_ptr_array_add(argv, (char *)"git");
@@ -133,10 +144,15 @@ char *repo_run_git(Repo *repo, const char *const *arguments, GError **error)
     environment = g_environ_setenv(environment, "GIT_OPTIONAL_LOCKS", "0", TRUE);
 
     ProcessSpec spec = {.argv = (const char *const *)argv->pdata,
-                        .folder = repo->root,
+                        .folder = folder,
                         .environment = environment,
                         .output_limit = GIT_OUTPUT_LIMIT};
-    g_autoptr(Process) process = process_run(&spec, INFINITY, error);
+    return process_run(&spec, deadline_s, error);
+}
+
+char *repo_run_git(Repo *repo, const char *const *arguments, GError **error)
+{
+    g_autoptr(Process) process = repo_run_git_in(repo->root, arguments, INFINITY, error);
     return process ? g_strdup(process->output->str) : NULL;
 }
 

@@ -4,10 +4,14 @@
 #include "gate/repo/repo.h"
 
 typedef struct {
-    char *commit; /* for the working tree, the commit that it lies on; may be NULL for a folder */
+    char *commit; /* for the working tree, the commit that it lies on; NULL if there is none */
     char *subject;
     bool dirty;   /* the working tree, and it differs from its commit */
     char *folder; /* absolute; set for a folder that is already built */
+
+    /* For gate/repo alone: */
+    Repo *repo;     /* must outlive the snapshot */
+    GTree *changes; /* the uncommitted Changes, by path */
 } Snapshot;
 
 /* A NULL revision is the working tree: its changes, and the untracked files that git does not
@@ -24,8 +28,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Snapshot, snapshot_free)
 char *snapshot_read(const Snapshot *snapshot, const char *path, size_t limit, size_t *length,
                     GError **error);
 
-/* The paths that differ, as strings. Neither snapshot is a folder. */
+/* The paths that differ, as sorted strings; a submodule's ends in a slash. Neither snapshot is a
+ * folder. */
 GPtrArray *snapshot_changed_paths(const Snapshot *old, const Snapshot *new, GError **error);
 
-/* Whether a path matches one of the globs of `sources` or `paths`. */
+/* Whether a path matches one of the globs of `sources` or `paths`. `*` stays within a name and `**`
+ * crosses folders; a glob that matches a folder matches all within it. A path that ends in a slash
+ * matches if anything within it could. */
 bool snapshot_path_matches(const GPtrArray *globs, const char *path);

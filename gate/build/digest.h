@@ -1,0 +1,22 @@
+/* The parts from which a cache key is made. */
+#pragma once
+
+#include <glib.h>
+
+static inline GChecksum *digest_new(void)
+{
+    return g_checksum_new(G_CHECKSUM_SHA1);
+}
+
+/* With its end, so that two texts never read as two others. NULL counts as empty. */
+static inline void digest_add(GChecksum *digest, const char *text)
+{
+    g_checksum_update(digest, (const guchar *)(text ? text : ""),
+                      text ? (gssize)strlen(text) + 1 : 1);
+}
+
+/* For sorting an array of strings into an order that does not depend on where they came from. */
+static inline int digest_compare_texts(const void *a, const void *b)
+{
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
