@@ -1,9 +1,23 @@
-/* The rolling baseline's part in a check. */
+/* The rolling baseline's part in a check, and what its own commands share. */
 #pragma once
 
+#include "gate/baseline/ledger.h"
 #include "gate/run/session.h"
 
 /* Sets the Standing of each measured case in the session's result, from the records that are
  * ancestors of `base`, or of the head where `base` is NULL, and notes drift. Under
  * --against baseline it sets the verdicts too. A store that cannot be read is a warning. */
 void baseline_attach(Session *session, const Snapshot *base);
+
+/* Sets each measured case's Standing from a ledger. With `decides`, also the verdicts. */
+void baseline_judge(Session *session, const Ledger *ledger, bool decides);
+
+/* The store, for a command that must not act on a part of it: a failed fetch is an error. */
+Store *baseline_open(Session *session, GError **error);
+
+/* Every record before `tip`, or every record where `tip` is NULL. */
+Ledger *baseline_read(Session *session, Store *store, const char *tip);
+
+/* Puts in the session's result what a reader should know: files passed over, and guessed ancestry.
+ */
+void baseline_remark(Session *session, const Store *store, const Ledger *ledger);

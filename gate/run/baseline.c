@@ -1,0 +1,187 @@
+#include "gate/run/baseline.h"
+
+#include "gate/base/list.h"
+#include "gate/base/text.h"
+#include "gate/base/units.h"
+#include "gate/baseline/window.h"
+#include "gate/judge/verdict.h"
+
+#include <math.h>
+
+enum { NAMED_PROBLEMS = 5 };
+
+static bool was_measured(const Case *c)
+{
+    return !isnan(c->primary.sides[SIDE_HEAD].median) && c->verdict != VERDICT_FAILED &&
+           c->verdict != VERDICT_SKIPPED;
+}
+
+static unsigned count_tests(const Result *result)
+{
+    unsigned tests = 0;
+    FOR_EACH (const Case, c, result->cases) {
+        const Metric *metric = NULL;
+        for (unsigned i = 0; (metric = case_metric_at(c, i)); i++)
+            tests += metric->gated;
+    }
+    return tests * MAX(result->shard.count, 1);
+}
+
+static const char *why_empty(const Ledger *ledger, const char *name)
+{
+    bool only_others = ledger->others > 0 && ledger->runs->len == 0;
+    if (only_others || ledger_find(ledger, name, NULL))
+        return "the only records are from other machines or toolchains";
+    return "no records yet; `perfgate baseline refresh` makes one";
+}
+
+static void take_verdict(Metric *metric, const Standing *standing)
+{
+    metric->sides[SIDE_BASE].median = standing->median;
+    metric->change = standing->change;
+    memcpy(metric->interval, standing->interval, sizeof metric->interval);
+    metric->verdict = standing->reason ? VERDICT_INCONCLUSIVE : standing->verdict;
+}
+
+static void decide(Case *c, const Ledger *ledger, WindowTest *test, const char *setup)
+{
+    take_verdict(&c->primary, c->baseline);
+    g_autofree char *reason = g_strdup(c->baseline->reason);
+
+    FOR_EACH (Metric, metric, c->metrics) {
+        if (!metric->gated)
+            continue;
+        Standing *standing =
+            window_judge(test, ledger_find(ledger, c->name, metric->name),
+                         ledger_find(ledger, c->name, NULL), setup, metric, c->threshold);
+        if (standing->verdict == VERDICT_NEW)
+            standing->reason = g_strdup_printf("no records of its %s yet", metric->name);
+        if (!reason)
+            reason = g_strdup(standing->reason);
+        take_verdict(metric, standing);
+        schema_free(&standing_schema, standing);
+    }
+
+    verdict_of_case(c);
+    if (c->verdict == VERDICT_INCONCLUSIVE)
+        case_conclude(c, c->verdict, "the baseline cannot judge it: %s",
+                      reason ? reason : "the spread between its runs could hide a slowdown");
+}
+
+void baseline_judge(Session *session, const Ledger *ledger, bool decides)
+{
+    g_autofree char *setup = record_setup(&session->result->machine);
+    g_autoptr(WindowTest) test =
+        window_test_new(session->config->baseline.window, count_tests(session->result));
+
+    FOR_EACH (Case, c, session->result->cases) {
+        if (!was_measured(c))
+            continue;
+        const Track *track = ledger_find(ledger, c->name, NULL);
+        c->baseline = window_judge(test, track, track, setup, &c->primary, c->threshold);
+        if (c->baseline->verdict == VERDICT_NEW)
+            c->baseline->reason = g_strdup(why_empty(ledger, c->name));
+        if (decides)
+            decide(c, ledger, test, setup);
+    }
+}
+
+void baseline_remark(Session *session, const Store *store, const Ledger *ledger)
+{
+    Result *result = session->result;
+
+    for (unsigned i = 0; i < MIN(store->problems->len, NAMED_PROBLEMS); i++)
+        result_warn(result, "%s", (const char *)store->problems->pdata[i]);
+    if (store->problems->len > NAMED_PROBLEMS)
+        result_warn(result, "So were %u more of the baseline's files.",
+                    store->problems->len - NAMED_PROBLEMS);
+    if (ledger->presumed > 0)
+        result_note(result,
+                    "Only the date places %u baseline record%s before this commit, since the clone "
+                    "is shallow or history was rewritten.",
+                    ledger->presumed, text_plural(ledger->presumed));
+}
+
+static void note_drift(Case *c)
+{
+    bool cleared = c->verdict == VERDICT_UNCHANGED || c->verdict == VERDICT_IMPROVED;
+    if (!cleared || c->baseline->verdict != VERDICT_REGRESSED)
+        return;
+
+    g_autofree char *change = units_format_change(c->baseline->change);
+    c->baseline->drift = true;
+    case_note(c,
+              "Drift: %s against its last %u runs, but this change is not to blame. "
+              "`perfgate baseline refresh` tells an earlier commit from a slower machine.",
+              change, c->baseline->runs);
+}
+
+/* One sentence for the run, and none where the project keeps no baseline. */
+static void note_unjudged(Result *result, const Store *store)
+{
+    const char *reason = NULL;
+    unsigned count = 0;
+
+    FOR_EACH (const Case, c, result->cases)
+        if (c->baseline && c->baseline->reason && count++ == 0)
+            reason = c->baseline->reason;
+    if (count > 0 && store->names->len > 0)
+        result_note(result, "The baseline cannot judge %u case%s: %s.", count, text_plural(count),
+                    reason);
+}
+
+static void report_unreadable(Session *session, const GError *error)
+{
+    Result *result = session->result;
+    if (!session->options->against_baseline)
+        result_warn(result, "The baseline could not be read: %s", error->message);
+    else if (!result->trouble)
+        result->trouble = g_strdup_printf("the baseline could not be read: %s", error->message);
+}
+
+void baseline_attach(Session *session, const Snapshot *base)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Store) store = store_open(session->repo, session->root, session->config, &error);
+    if (!store || store->stale)
+        report_unreadable(session, store ? store->stale : error);
+    if (!store)
+        return;
+
+    g_autoptr(GPtrArray) measured = g_ptr_array_new();
+    FOR_EACH (Case, c, session->result->cases)
+        if (was_measured(c))
+            g_ptr_array_add(measured, c);
+
+    g_autofree char *setup = record_setup(&session->result->machine);
+    LedgerQuery query = {.tip = base && base->commit ? base->commit : session->head->commit,
+                         .rules = session->config->rules,
+                         .setup = setup,
+                         .cases = measured,
+                         .depth = session->config->baseline.window};
+    g_autoptr(Ledger) ledger = ledger_read(store, session->repo, &query);
+
+    baseline_judge(session, ledger, session->options->against_baseline);
+    FOR_EACH (Case, c, measured)
+        note_drift(c);
+    baseline_remark(session, store, ledger);
+    if (!session->options->against_baseline)
+        note_unjudged(session->result, store);
+}
+
+Store *baseline_open(Session *session, GError **error)
+{
+    g_autoptr(Store) store = store_open(session->repo, session->root, session->config, error);
+
+    if (store && store->stale) {
+        g_propagate_error(error, g_steal_pointer(&store->stale));
+        return NULL;
+    }
+    return g_steal_pointer(&store);
+}
+
+Ledger *baseline_read(Session *session, Store *store, const char *tip)
+{
+    return ledger_read(store, session->repo,
+                       &(LedgerQuery){.tip = tip, .rules = session->config->rules});
+}
