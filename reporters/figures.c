@@ -72,7 +72,7 @@ const GArray *figure_curve(const Standing *standing)
 double figure_hidden_slowdown(const Case *c)
 {
     double bound = case_deciding_metric(c)->interval[1];
-    return isnan(bound) ? INFINITY : bound;
+    return isnan(bound) ? INFINITY : fmax(bound, 0);
 }
 
 bool figure_significant(const Metric *metric)

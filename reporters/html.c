@@ -6,7 +6,9 @@
 #include "reporters/html_text.h"
 #include "reporters/reporters.h"
 
+#include <float.h>
 #include <math.h>
+#include <stdint.h>
 
 /* Further rows start hidden, so that a browser need not lay them out. page.js has the same count.
  */
@@ -50,20 +52,30 @@ static void append_details(Page *page, const Case *c)
     g_string_append(page->out, "</template>");
 }
 
+/* A whole number that sorts as the value does, and prints many times faster. */
+static int32_t sort_key(double value)
+{
+    float size = (float)fmin(fabs(value), FLT_MAX);
+    int32_t bits = 0;
+
+    memcpy(&bits, &size, sizeof bits);
+    return value < 0 ? -bits : bits;
+}
+
 static void append_cell(GString *out, const Cell *cell, bool numeric)
 {
-    char digits[G_ASCII_DTOSTR_BUF_SIZE];
+    char order[32];
 
-    g_string_append(out, "<td");
+g_string_append(out, "<td");
     if (numeric || cell->tone != TONE_PLAIN) {
         g_string_append(g_string_append(out, numeric ? " class=\"n " : " class=\""),
                         TONE_CLASSES[cell->tone]);
         g_string_append_c(out, '"');
     }
     if (cell->phrase && !isnan(cell->order)) {
-        g_ascii_formatd(digits, sizeof digits, "%.6g", fmax(-1e300, fmin(1e300, cell->order)));
-        g_string_append(g_string_append(out, " data-order="), digits);
-    }
+        g_snprintf(order, sizeof order, " data-order=%d", sort_key(cell->order));
+        g_string_append(out, order);
+}
     html_append_phrase(g_string_append_c(out, '>'), cell->phrase);
 }
 

@@ -76,7 +76,7 @@ static void add_case(Table *table, const Case *c, Footnotes *footnotes)
         metric->interval[1];
     table_set_value(table, BASE, metric->sides[SIDE_BASE].median, metric->unit);
     table_set_value(table, HEAD, metric->sides[SIDE_HEAD].median, metric->unit);
-    table_set_value(table, P95, c->primary.sides[SIDE_HEAD].p95, c->primary.unit);
+    table_set_value(table, P95, metric->sides[SIDE_HEAD].p95, metric->unit);
     table_set_value(table, RATE, rate.value, rate.unit);
 
     double cpu = figure_cpu_percent(c);
