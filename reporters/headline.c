@@ -100,7 +100,8 @@ static void say_culprits(GString *text, const Result *result, const Tally *tally
     const Culprit *first = result->culprits->len > 0 ? result->culprits->pdata[0] : NULL;
 
     if (result->culprits->len > 1)
-        phrase_append(text, "", "{u} culprits, each confirmed against its parent", result->culprits->len);
+        phrase_append(text, "", "{u} culprits, each confirmed against its parent",
+                      result->culprits->len);
     else if (first)
         phrase_append(text, "", "{P}", figure_accusation(first));
     else if (result->bisection.slopes->len > 0)

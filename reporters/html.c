@@ -66,7 +66,7 @@ static void append_cell(GString *out, const Cell *cell, bool numeric)
 {
     char order[32];
 
-g_string_append(out, "<td");
+    g_string_append(out, "<td");
     if (numeric || cell->tone != TONE_PLAIN) {
         g_string_append(g_string_append(out, numeric ? " class=\"n " : " class=\""),
                         TONE_CLASSES[cell->tone]);
@@ -75,7 +75,7 @@ g_string_append(out, "<td");
     if (cell->phrase && !isnan(cell->order)) {
         g_snprintf(order, sizeof order, " data-order=%d", sort_key(cell->order));
         g_string_append(out, order);
-}
+    }
     html_append_phrase(g_string_append_c(out, '>'), cell->phrase);
 }
 

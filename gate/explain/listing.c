@@ -7,6 +7,11 @@
 
 enum { OUTPUT_LIMIT = 16 << 20, DIFF_LIMIT = 64 << 10 };
 
+/* Scalar code also clears and copies whole registers, so those instructions do not count. */
+static const char VECTOR_PATTERN[] =
+    "^(?!v?p?xor|v?movap[sd] +%xmm\\d+,%xmm|mov\\s+v)"
+    "(.*%[yz]mm|v?(p\\w+|\\w+p[sd]|movdq\\w+) .*%xmm|.*\\b(v\\d+\\.\\d+|z\\d+\\.)[bhsd])";
+
 enum { HEADING, INSTRUCTION, PADDING, TARGET, DISPLACEMENT, VECTOR, CALL, PATTERN_COUNT };
 static const char *const PATTERNS[] = {
     [HEADING] = "^[0-9a-f]+ <(.*)>:$",
@@ -14,10 +19,7 @@ static const char *const PATTERNS[] = {
     [PADDING] = "^((data16|cs) +)*(nop|xchg +%ax,%ax|int3)",
     [TARGET] = "\\b[0-9a-f]+ <(.*?)(@[\\w@.]+)?([+-]0x[0-9a-f]+)?>(?=$| +//)",
     [DISPLACEMENT] = "-?0x[0-9a-f]+(?=\\(%rip\\))",
-    /* Scalar code also clears and copies whole registers, so those instructions do not count. */
-    [VECTOR] =
-        "^(?!v?p?xor|v?movap[sd] +%xmm\\d+,%xmm|mov\\s+v)"
-        "(.*%[yz]mm|v?(p\\w+|\\w+p[sd]|movdq\\w+) .*%xmm|.*\\b(v\\d+\\.\\d+|z\\d+\\.)[bhsd])",
+    [VECTOR] = VECTOR_PATTERN,
     [CALL] = "^(callq?|jmpq?|bl?)\\s.*?<(.*)>$",
 };
 

@@ -7,9 +7,9 @@
 #define KEPT_APART __attribute__((noinline))
 
 #if defined(SCALAR) || defined(ALLOCATES) || defined(SCANS)
-enum { REPORTED_NS = 2000 };
+enum { REPORTED_NS = 200 };
 #else
-enum { REPORTED_NS = 1000 };
+enum { REPORTED_NS = 100 };
 #endif
 
 enum { COUNT = 2048, LOOKUPS = 64 };
@@ -70,7 +70,7 @@ static void work(pg_bench *b)
         for (int i = 0; i < LOOKUPS; i++)
             pg_keep(FIND(digest(i)));
         pg_keep(&values[0]);
-        pg_elapsed(b, REPORTED_NS * 1e-9);
+        pg_elapsed(b, REPORTED_NS);
     }
 }
 PG_BENCHMARK(work);
