@@ -58,10 +58,15 @@ static Ceilings *measure(const Machine *machine)
     return ceilings;
 }
 
+bool explain_can_rate(const Case *c)
+{
+    return c->flops > 0 || c->bytes > 0;
+}
+
 static bool declares_work(const GPtrArray *cases)
 {
     FOR_EACH (const Case, c, cases)
-        if (c->flops > 0 || c->bytes > 0)
+        if (explain_can_rate(c))
             return true;
     return false;
 }

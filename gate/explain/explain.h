@@ -8,5 +8,8 @@
 /* Gives an Explanation to the worst cases of the programs' suite whose time regressed. */
 void explain_regressions(GPtrArray *cases, const Program programs[SIDE_COUNT], double deadline_s);
 
-/* Sets machine->ceilings, if a case declares flops or bytes. They are measured once per machine. */
+/* Whether the case declares flops or bytes. */
+bool explain_can_rate(const Case *c);
+
+/* Sets machine->ceilings, if a case can be rated. They are measured once per machine. */
 void explain_ceilings(Machine *machine, const GPtrArray *cases);
