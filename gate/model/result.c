@@ -163,6 +163,15 @@ void result_add_trouble(Result *result, const char *trouble)
     result->trouble = earlier ? g_strconcat(earlier, "\n", trouble, NULL) : g_strdup(trouble);
 }
 
+void result_require_measurement(Result *result)
+{
+    FOR_EACH (const Case, c, result->cases)
+        if (!isnan(c->primary.sides[SIDE_HEAD].median) || c->verdict == VERDICT_FAILED)
+            return;
+    if (result->cases->len > 0)
+        result_add_trouble(result, "no case could be measured");
+}
+
 unsigned result_count(const Result *result, Verdict verdict)
 {
     unsigned count = 0;

@@ -92,6 +92,9 @@ void result_add_span(Result *result, const char *category, const char *name, dou
 /* Adds a reason why part of the job was not done. */
 void result_add_trouble(Result *result, const char *trouble);
 
+/* Adds trouble where there are cases, and none has failed or been measured. */
+void result_require_measurement(Result *result);
+
 unsigned result_count(const Result *result, Verdict verdict);
 
 /* Sets the run's verdict from its cases, culprits and trouble. */

@@ -58,13 +58,10 @@ static bool measure(Session *session, const Snapshot *base, GError **error)
     if (!cases)
         return false;
 
-    bool measured = cases->len == 0;
-    FOR_EACH (const Case, c, cases)
-        measured |= c->primary.sides[SIDE_HEAD].rounds->len > 0 || c->verdict == VERDICT_FAILED;
-    /* Whether the other shards measured anything shows when they are merged. */
-    if (!measured && result->shard.count < 2)
-        result_add_trouble(result, "no case could be measured");
     result_take_cases(result, cases);
+    /* Whether the other shards measured anything shows when they are merged. */
+    if (result->shard.count < 2)
+        result_require_measurement(result);
     return true;
 }
 

@@ -80,14 +80,16 @@ def check(head: str, filters: list[str], *options: str) -> Callable[[Scratch, in
 
 
 def google_samples(scratch: Scratch, extra: int) -> dict[str, list[float]]:
-    program = scratch.folder / f"google{extra}"
+    program = scratch.folder / "google"
     if not program.exists():
-        subprocess.run(["c++", "-O2", f"-DEXTRA={extra}", f"-I{HERE.parents[1]}", f"-I{WORKLOADS}",
+        subprocess.run(["c++", "-O2", f"-I{HERE.parents[1]}", f"-I{WORKLOADS}",
                         HERE / "workloads_google.cpp", "-lbenchmark", "-pthread", "-o", program],
                        check=True)
+    (scratch.folder / "settings").write_text(f"{1000 + extra} 1\n")
     kinds = "|".join(name.split("=")[1] for name in RESIDENT)
     printed = subprocess.run([program, "--benchmark_repetitions=10", "--benchmark_format=json",
-                              f"--benchmark_filter=({kinds})$"], check=True, capture_output=True)
+                              f"--benchmark_filter=^({kinds})/"],
+                             cwd=scratch.folder, check=True, capture_output=True)
     samples: dict[str, list[float]] = {}
     for row in json.loads(printed.stdout)["benchmarks"]:
         if row["run_type"] == "iteration":
