@@ -24,10 +24,10 @@ typedef struct Schema Schema;
 
 typedef struct {
     const char *key;
-    FieldType type;
     size_t offset;
     const Schema *schema;
     const char *const *words; /* ended by NULL */
+    FieldType type;
     bool required;            /* always written, and an error to leave out */
 } Field;
 

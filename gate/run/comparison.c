@@ -3,15 +3,12 @@
 #include "gate/base/list.h"
 #include "gate/base/log.h"
 #include "gate/base/text.h"
-#include "gate/explain/explain.h"
 #include "gate/judge/loosening.h"
 #include "gate/judge/verdict.h"
-#include "gate/measure/turn.h"
+#include "gate/run/explaining.h"
 #include "gate/run/layout.h"
 #include "gate/run/measuring.h"
 #include "gate/run/selection.h"
-
-#include <unistd.h>
 
 /* Of the budget, for confirming regressions on a second layout. */
 static const double CONFIRMATION_RESERVE = 0.05;
@@ -115,21 +112,6 @@ static GPtrArray *make_trials(const Lineup *lineup, const GPtrArray *cases)
     return trials;
 }
 
-/* Comes after the verdicts, and is left out where the deadline allows no more. */
-static void explain(const Lineup *lineup, GPtrArray *cases)
-{
-    Session *session = lineup->session;
-    double deadline_s = session->options->deadline_s;
-    int turn = turn_take(deadline_s, NULL);
-    if (turn < 0)
-        return;
-
-    FOR_EACH (const Stage, stage, lineup->stages)
-        explain_regressions(cases, stage->driver->programs, deadline_s);
-    explain_ceilings(&session->result->machine, cases);
-    close(turn);
-}
-
 GPtrArray *comparison_run(Session *session, const Comparison *comparison, GError **error)
 {
     g_auto(Lineup) lineup = {.session = session, .comparison = comparison};
@@ -158,7 +140,7 @@ GPtrArray *comparison_run(Session *session, const Comparison *comparison, GError
         if (confirms)
             layout_confirm(session, comparison->sides, stage, cases, &goal);
     }
-    if (!goal.is_settled && !goal.one_layout)
-        explain(&lineup, cases);
+    if (!goal.is_settled && session->result->kind != RESULT_BISECT)
+        explaining_run(session, lineup.stages, cases);
     return g_steal_pointer(&cases);
 }
