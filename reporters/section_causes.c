@@ -12,7 +12,23 @@ enum { MOST_NAMES = 4 };
 static const double NOTABLE_CHANGE = 0.1;
 
 /* A function with less of the base's time has no meaningful change of its own. */
-static const double MEASURABLE_SHARE = 0.01;
+static const double MEASURABLE_SHARE = 0.03;
+
+/* A phrase. Of a C++ name, only the outermost brackets keep their contents. */
+static char *function_name(const char *name)
+{
+    g_autoptr(GString) shown = g_string_new(NULL);
+    int depth = 0;
+
+    for (; *name; name++) {
+        depth -= *name == '>' || *name == ')';
+        if (depth < 2)
+            g_string_append_c(shown, *name);
+        if ((*name == '<' || *name == '(') && ++depth == 2)
+            g_string_append(shown, "…");
+    }
+    return phrase_format("{n}", shown->str);
+}
 
 static void say_code(GString *text, const Suspect *suspect)
 {
@@ -30,8 +46,9 @@ static void say_code(GString *text, const Suspect *suspect)
         phrase_append(text, ", ", "instructions {v} -> {v}", base->instructions, "",
                       head->instructions, "");
 
-    for (unsigned i = 0; i < MIN(suspect->new_calls->len, MOST_NAMES); i++)
-        phrase_append(text, ", ", i == 0 ? "now calls {n}" : "{n}", suspect->new_calls->pdata[i]);
+    for (unsigned i = 0; !suspect->replaces && i < MIN(suspect->new_calls->len, MOST_NAMES); i++)
+        phrase_append(text, ", ", i == 0 ? "now calls {P}" : "{P}",
+                      function_name(suspect->new_calls->pdata[i]));
 }
 
 static char *describe_suspect(const Suspect *suspect)
@@ -40,14 +57,15 @@ static char *describe_suspect(const Suspect *suspect)
     double before = suspect->sides[SIDE_BASE].share;
 
     if (before >= MEASURABLE_SHARE)
-        phrase_append(text, "", "{n}: {c} time", suspect->name, suspect->extra / before);
+        phrase_append(text, "", "{P}: {c} time", function_name(suspect->name),
+                      suspect->extra / before);
     else
-        phrase_append(text, "", "{n}: now {P} of the time", suspect->name,
+        phrase_append(text, "", "{P}: now {P} of the time", function_name(suspect->name),
                       figure_share(suspect->sides[SIDE_HEAD].share));
     if (suspect->replaces)
-        phrase_append(text, ", ", "in place of {n}", suspect->replaces);
+        phrase_append(text, ", ", "in place of {P}", function_name(suspect->replaces));
     if (suspect->library_call)
-        phrase_append(text, ", ", "mostly in library calls such as {n}", suspect->library_call);
+        phrase_append(text, ", ", "mostly inside {P}", function_name(suspect->library_call));
     say_code(text, suspect);
     return g_string_free(text, FALSE);
 }

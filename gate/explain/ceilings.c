@@ -47,13 +47,16 @@ static Ceilings *measure(const Machine *machine)
 
     PeakLoops loops = peak_loops();
     Ceilings *ceilings = schema_new(&ceilings_schema);
-    ceilings->flops = best_rate(loops.multiply_add, buffer, PEAK_ALIGNMENT);
-    for (size_t level = 0; level < LEVEL_COUNT; level++)
+    for (size_t level = 0; level < LEVEL_COUNT; level++) {
+        /* Several times and apart, so that one burst of a neighbour cannot spoil it for good. */
+        ceilings->flops =
+            fmax(ceilings->flops, best_rate(loops.multiply_add, buffer, PEAK_ALIGNMENT));
         if (sizes[level] >= PEAK_ALIGNMENT && sizes[level] <= sizes[LEVEL_MEMORY]) {
             size_t bytes = (size_t)sizes[level] / PEAK_ALIGNMENT * PEAK_ALIGNMENT;
             ceilings->bytes[level] =
                 fmax(best_rate(loops.read, buffer, bytes), best_rate(loops.update, buffer, bytes));
         }
+    }
     munmap(buffer, total);
     return ceilings;
 }

@@ -9,7 +9,9 @@
 
 #include <math.h>
 
-static const double PROFILE_S = 0.4;
+/* A side's profile. The shortest resolves RESOLVED_CHANGE; half of that takes four times as long.
+ */
+static const double SHORTEST_PROFILE_S = 0.4, LONGEST_PROFILE_S = 1.6, RESOLVED_CHANGE = 0.1;
 static const double COUNTING_S = 0.2;
 
 /* For all of a suite's cases. Those that it does not reach get a note. */
@@ -103,8 +105,11 @@ static void explain_case(Case *c, const Program programs[SIDE_COUNT], double dea
     Explanation *explanation = c->explanation = schema_new(&explanation_schema);
     double iterations_s =
         (c->primary.sides[SIDE_BASE].median + c->primary.sides[SIDE_HEAD].median) / 1e9;
+    double profile_s =
+        fmin(LONGEST_PROFILE_S,
+             SHORTEST_PROFILE_S * pow(fmax(1, RESOLVED_CHANGE / c->primary.change), 2));
 
-    if (clock_now_s() + fmax(2 * PROFILE_S, iterations_s) > deadline_s) {
+    if (clock_now_s() + fmax(2 * profile_s, iterations_s) > deadline_s) {
         explanation->gap = g_strdup("Not profiled: there was no time left for it.");
         return;
     }
@@ -112,9 +117,9 @@ static void explain_case(Case *c, const Program programs[SIDE_COUNT], double dea
     log_progress("Profiling %s", c->name);
     g_autoptr(GError) error = NULL;
     g_autoptr(Profile) head =
-        profile_take(&(Workload){&programs[SIDE_HEAD], c, PROFILE_S, deadline_s}, &error);
+        profile_take(&(Workload){&programs[SIDE_HEAD], c, profile_s, deadline_s}, &error);
     g_autoptr(Profile) base =
-        head ? profile_take(&(Workload){&programs[SIDE_BASE], c, PROFILE_S, deadline_s}, &error)
+        head ? profile_take(&(Workload){&programs[SIDE_BASE], c, profile_s, deadline_s}, &error)
              : NULL;
     if (!base) {
         explanation->gap = g_strdup_printf("Not profiled: %s.", error->message);

@@ -7,6 +7,8 @@
 
 enum { WANTED_SAMPLES = 4000, FEWEST_SAMPLES = 20 };
 
+static const double SHORTEST_PAUSE_S = 1e-4;
+
 typedef struct {
     double at_s;
     Place place;
@@ -81,7 +83,10 @@ static void sample_thread(Thread thread, void *data)
 {
     Sampler *sampler = data;
     Sample sample = {clock_now_s(), unwinder_locate(sampler->unwinder, thread)};
-    g_array_append_val(sampler->samples, sample);
+
+    /* A busy machine tends to switch tasks at the harness's system calls, which are not timed. */
+    if (!sample.place.symbol || !g_pattern_match_simple("pg_*_", sample.place.symbol))
+        g_array_append_val(sampler->samples, sample);
 }
 
 static void sample_program(pid_t leader, void *data)
@@ -99,11 +104,13 @@ Profile *profile_take(const Workload *workload, GError **error)
     g_autoptr(Unwinder) unwinder = unwinder_new(workload->program->folder);
     g_autoptr(GArray) samples = g_array_new(FALSE, FALSE, sizeof(Sample));
     Sampler sampler = {unwinder, samples, 0};
-    double span_s = fmax(workload->seconds, workload->c->primary.sides[SIDE_HEAD].median / 1e9);
+    double iteration_s = workload->c->primary.sides[SIDE_HEAD].median / 1e9;
+    double span_s = fmax(workload->seconds, iteration_s);
+    double pause_s = fmax(SHORTEST_PAUSE_S, iteration_s / WANTED_SAMPLES);
     double start_s = clock_now_s();
 
     do {
-        if (!workload_run(workload, span_s / WANTED_SAMPLES, sample_program, &sampler, error))
+        if (!workload_run(workload, pause_s, sample_program, &sampler, error))
             return NULL;
     } while (!workload_loops(workload) && clock_now_s() - start_s < workload->seconds);
 

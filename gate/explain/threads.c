@@ -3,7 +3,6 @@
 #include "gate/base/clock.h"
 
 #include <errno.h>
-#include <sched.h>
 #include <stdlib.h>
 #include <sys/ptrace.h>
 #include <sys/wait.h>
@@ -62,7 +61,7 @@ static siginfo_t await_stop(pid_t id)
 
     while (waitid(P_PID, (id_t)id, &state, WSTOPPED | WEXITED | WNOWAIT | WNOHANG | __WALL) == 0 &&
            state.si_pid == 0 && clock_now_s() < deadline_s)
-        sched_yield();
+        g_usleep(1);
     return state;
 }
 
