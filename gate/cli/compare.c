@@ -6,7 +6,7 @@ static char **higher;
 static gboolean across_machines;
 
 static const GOptionEntry own_options[] = {
-    {"higher", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &higher,
+    {"higher-is-better", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &higher,
      "Higher is better for these cases (repeatable)", "GLOB"},
     {"across-machines", 0, 0, G_OPTION_ARG_NONE, &across_machines,
      "Judge even where the files name different processors", NULL},

@@ -71,7 +71,7 @@ static bool is_whole(const char *word)
     return !word[strspn(word, "0123456789")];
 }
 
-/* Times stand at a line's end. Before them are the counts, or more of a name that was wrapped. */
+/* Times stand at a line's end, and the counts before them. A long name begins on earlier lines. */
 static void read_cells(Table *table, const char *line)
 {
     g_autoptr(GPtrArray) list = field_words(line);
@@ -80,14 +80,13 @@ static void read_cells(Table *table, const char *line)
 
     while (rest >= 2 && list->len - rest < 6 && !isnan(parse_time(words + rest - 2)))
         rest -= 2;
-    if (table->begun) {
-        extend_name(table, words, rest);
-    } else if (rest >= 3 && is_whole(words[rest - 1]) && is_whole(words[rest - 2])) {
-        extend_name(table, words, rest - 2);
+    if (!table->begun) {
+        table->begun = rest >= 3 && is_whole(words[rest - 1]) && is_whole(words[rest - 2]) &&
+                       strstr(line, "  ");
+        extend_name(table, words, table->begun ? rest - 2 : list->len);
+        if (!table->begun)
+            return;
         table->samples = field_parse_number(words[rest - 2]);
-        table->begun = true;
-    } else {
-        return;
     }
     for (; rest < list->len && table->times < TIME_COUNT; rest += 2)
         table->times_ns[table->times++] = parse_time(words + rest);
@@ -100,8 +99,8 @@ static void read_failure(Table *table, const char *line, const char *mark)
 
     if (g_str_has_suffix(message, ")"))
         message[strlen(message) - 1] = '\0';
-    if (!table->begun)
-        g_string_assign(table->name, before);
+    if (!table->begun && *before)
+        extend_name(table, &before, 1);
     if (table->name->len)
         finish(table, message);
     table->in_table = false;
@@ -169,6 +168,8 @@ bool catch2_read_lines(Reading *reading, char **lines, GError **error)
         bool row_ends = !**at || is_rule(*at, "-=") || catch2_owns_line(*at);
         if (table.times == TIME_COUNT && row_ends)
             finish(&table, NULL);
+        if (!table.begun && row_ends)
+            g_string_truncate(name, 0);
         if (catch2_owns_line(*at)) {
             if (!at[1] || !strstr(at[1], "low mean"))
                 return error_fail(error,

@@ -186,16 +186,20 @@ static bool short_runs_mislead(Trial *trial, const Plan *plan, const Plan *long_
     return true;
 }
 
-/* NULL where the trial has no round. The first pair is not pinned, so that threads show. */
-static Plan *make_plan(Trial *trial, const Round *round, Pair *first)
+/* NULL where the case did not run. The first pair is not pinned, so that threads show. */
+static Plan *make_plan(Trial *trial, const Round *round)
 {
     Plan plan = {.size = {SHORT.min_time_s, 1}};
-    if (!run_alone(trial, &plan, round, first))
+    g_auto(Pair) first = {0};
+
+    if (!run_alone(trial, &plan, round, &first))
         return NULL;
 
-    double cost_s = fmax(first->sides[SIDE_BASE].cost_s, first->sides[SIDE_HEAD].cost_s);
+    double cost_s = fmax(first.sides[SIDE_BASE].cost_s, first.sides[SIDE_HEAD].cost_s);
     double long_s = fmin(LONG_TIME_S, round->share_s / LONG_RUNS_IN_SHARE);
-    plan.pinned = is_solitary(trial, first);
+    plan.pinned = is_solitary(trial, &first);
+    if (cost_s > COSTLY_RUN_S && cost_s * LONG_RUNS_IN_SHARE > round->share_s)
+        add_round(trial, &first); /* too dear for a warm-up */
     if (cost_s > COSTLY_RUN_S) {
         plan.size.min_time_s = fmax(SHORT.min_time_s, fmin(cost_s / 2, long_s));
     } else {
@@ -207,20 +211,19 @@ static Plan *make_plan(Trial *trial, const Round *round, Pair *first)
     }
     if (trial->wants_p95)
         plan.size.repetitions = REPETITIONS_FOR_P95;
-    if (cost_s * LONG_RUNS_IN_SHARE < round->share_s)
-        clear_pair(first); /* cheap enough to serve as the warm-up */
     return g_memdup2(&plan, sizeof plan);
 }
 
 static void run_round(G_GNUC_UNUSED Driver *driver, GPtrArray *trials, const Round *round)
 {
     Trial *trial = trials->pdata[0];
+    Round attempt = *round;
     g_auto(Pair) pair = {0};
 
+    attempt.deadline_s = round->attempt_deadline_s;
     if (!trial->state)
-        trial->state = make_plan(trial, round, &pair);
-    if (trial->state && trial->runs[SIDE_HEAD] &&
-        (pair.sides[SIDE_HEAD].reading || run_alone(trial, trial->state, round, &pair)))
+        trial->state = make_plan(trial, &attempt);
+    else if (run_alone(trial, trial->state, &attempt, &pair))
         add_round(trial, &pair);
 }
 

@@ -58,37 +58,38 @@ static Process *invoke(const Program *program, Invocation invocation, size_t out
     return process;
 }
 
-static Process *invoke_list(const Program *program, const char *argument, double deadline_s,
-                            double *wall_s, GError **error)
+static Invocation describe_listing(const Program *program)
 {
     Invocation invocation = begin(program);
 
     set_flag(&invocation, "benchmark_list_tests", "true");
     set_flag(&invocation, "benchmark_format", "console");
-    if (argument)
-        script_add_argument(invocation.command, argument);
-    return invoke(program, invocation, LIST_LIMIT, deadline_s, wall_s, error);
+    return invocation;
 }
 
 /* A listing that matches nothing shows what starting costs, and what else the program prints. */
-static char *probe_startup(GoogleProgram *google, double deadline_s, GError **error)
+static Process *probe_startup(GoogleProgram *google, double deadline_s, GError **error)
 {
-    g_autofree char *banner = NULL;
-
     google->startup_s = INFINITY;
     google->startup_waits = G_MAXLONG;
-    for (int i = 0; i < STARTUP_PROBES && (i == 0 || google->startup_s < 1); i++) {
+    for (int probe = 1;; probe++) {
         double wall_s = NAN;
+        Invocation invocation = describe_listing(google->program);
+        set_flag(&invocation, "benchmark_filter", "^$");
         g_autoptr(Process) process =
-            invoke_list(google->program, "--benchmark_filter=^$", deadline_s, &wall_s, error);
+            invoke(google->program, invocation, LIST_LIMIT, deadline_s, &wall_s, error);
         if (!process)
             return NULL;
         google->startup_s = fmin(google->startup_s, wall_s);
         google->startup_waits = MIN(google->startup_waits, process->usage.ru_nvcsw);
-        g_free(banner);
-        banner = g_strdup(strstr(process->log->str, NO_MATCH) ? process->output->str : "");
+        if (probe == STARTUP_PROBES || wall_s > 1)
+            return g_steal_pointer(&process);
     }
-    return g_steal_pointer(&banner);
+}
+
+static bool has_printed(const Process *process, const char *text)
+{
+    return strstr(process->log->str, text) || strstr(process->output->str, text);
 }
 
 static GPtrArray *parse_names(const char *listing, const char *banner)
@@ -111,18 +112,26 @@ GPtrArray *google_program_list(GoogleProgram *google, double deadline_s, GError 
     if (!folder || !script_prepare(program, deadline_s, error))
         return NULL;
 
-    g_autoptr(Process) listing = invoke_list(program, NULL, deadline_s, &wall_s, error);
+    g_autoptr(Process) listing =
+        invoke(program, describe_listing(program), LIST_LIMIT, deadline_s, &wall_s, error);
     if (!listing || !script_succeeded(listing, "listing the benchmarks", deadline_s, error))
         return NULL;
-    g_autoptr(Process) help = invoke_list(program, "--help", deadline_s, &wall_s, error);
-    g_autofree char *banner = help ? probe_startup(google, deadline_s, error) : NULL;
-    if (!banner)
+
+    Invocation asking = describe_listing(program);
+    script_add_argument(asking.command, "--help");
+    g_autoptr(Process) help = invoke(program, asking, LIST_LIMIT, deadline_s, &wall_s, error);
+    g_autoptr(Process) empty = help ? probe_startup(google, deadline_s, error) : NULL;
+    if (!empty)
         return NULL;
+    if (!has_printed(help, "[--benchmark_filter") && !has_printed(empty, NO_MATCH)) {
+        error_fail(error, "the command does not answer to Google Benchmark's flags");
+        return NULL;
+    }
 
     g_free(google->output_path);
     google->output_path = g_build_filename(folder, "run.json", NULL);
-    google->wants_time_suffix = strstr(help->output->str, "<float>s") != NULL;
-    return parse_names(listing->output->str, banner);
+    google->wants_time_suffix = has_printed(help, "<float>s");
+    return parse_names(listing->output->str, empty->output->str);
 }
 
 static Invocation describe_run(const GoogleProgram *google, const GPtrArray *names, GoogleSize size,
@@ -163,7 +172,7 @@ bool google_program_run(const GoogleProgram *google, const GPtrArray *names, Goo
                round->deadline_s, &wall_s, error);
     if (!process)
         return false;
-    if (!process->timed_out && strstr(process->log->str, NO_MATCH)) {
+    if (!process->timed_out && has_printed(process, NO_MATCH)) {
         *run = (GoogleRun){.reading = reading_new()};
         return true;
     }

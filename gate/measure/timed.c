@@ -59,7 +59,7 @@ static bool run_pair(Trial *trial, const Round *round, Pair *pair)
         g_autoptr(GError) error = NULL;
         Side side = order[i];
         if (!trial->runs[side] ||
-            run_side(&trial->driver->programs[side], side, round->deadline_s, pair, &error))
+            run_side(&trial->driver->programs[side], side, round->attempt_deadline_s, pair, &error))
             continue;
         if (!error_is(error, ERROR_DEADLINE))
             trial_stop(trial, side, VERDICT_FAILED, "%s", error->message);
@@ -83,10 +83,10 @@ static void run_round(Driver *driver, GPtrArray *trials, const Round *round)
 
     if (!run_pair(trial, round, &pair))
         return;
-    bool again =
+    bool is_warm_up =
         !timed->warm && RUNS_THAT_AFFORD_A_WARM_UP * (clock_now_s() - start_s) < round->share_s;
     timed->warm = true;
-    if (again && !run_pair(trial, round, &pair))
+    if (is_warm_up)
         return;
 
     add_round(&trial->c->primary, pair.wall_ns);

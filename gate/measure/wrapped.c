@@ -77,11 +77,12 @@ static Run run_command(const Program *program, const char *command, double deadl
     gint64 since_us = path ? retire_output(path) : 0;
     ProcessSpec spec = script_spec(program, command);
     spec.output_limit = path ? 0 : FORMATS_SIZE_LIMIT;
+    spec.idle_s = program->suite->timeout_s;
     g_autoptr(Process) process = process_start(&spec, &run.error);
     if (!process)
         return run;
 
-    process_finish(process, script_deadline(program, deadline_s));
+    process_finish(process, deadline_s);
     bool succeeded = script_succeeded(process, "the command", deadline_s, &run.error);
     run.reading = read_output(process, path, since_us, succeeded ? &run.error : NULL);
     return run;

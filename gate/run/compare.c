@@ -141,7 +141,7 @@ static void judge_cases(const Comparer *comparer, unsigned tests)
         if (entry_primary(entries[SIDE_HEAD])->better_assumed && c->primary.better == BETTER_LOWER)
             result_note(comparer->result,
                         "Where the results do not say which way is better, lower "
-                        "is taken to be; --higher GLOB or a rule turns that round.");
+                        "is taken to be; --higher-is-better GLOB or a rule turns that round.");
         measured |= !isnan(c->primary.change);
         judged++;
         with_runs += has_runs;

@@ -1,0 +1,72 @@
+// A Google Benchmark program for the tests. A file named `mood` in its folder sets its faults.
+#include <benchmark/benchmark.h>
+
+#include <chrono>
+#include <cstdlib>
+#include <fstream>
+#include <iostream>
+#include <map>
+#include <string>
+#include <thread>
+
+static std::string mood;
+
+static bool is(const char *word)
+{
+    return mood.find(word) != std::string::npos;
+}
+
+// Manual time is whatever the program says, so no noise reaches the tests.
+static void report(benchmark::State &state, double seconds)
+{
+    for (auto _ : state)
+        state.SetIterationTime(seconds);
+}
+
+static void steady(benchmark::State &state)
+{
+    report(state, 1e-4);
+    state.counters["copies"] = is("wasteful") ? 3 : 2;
+}
+BENCHMARK(steady)->UseManualTime();
+BENCHMARK(steady)->Name("odd [a+b]{1}(c|d)*?^$.\\")->UseManualTime();
+BENCHMARK(steady)->Name("fixed")->Iterations(3)->UseManualTime();
+BENCHMARK(steady)->Name("threaded")->Threads(2)->UseManualTime();
+BENCHMARK(steady)->Name("summed")->Repetitions(2)->ReportAggregatesOnly()->UseManualTime();
+
+template <class T> static void typed(benchmark::State &state)
+{
+    report(state, is("slow") && state.range(0) == 8 ? 2e-4 : 1e-4);
+}
+BENCHMARK_TEMPLATE(typed, std::map<int, char *>)->Arg(8)->Arg(80)->UseManualTime();
+
+// No short run reaches the costly iteration.
+static void flushing(benchmark::State &state)
+{
+    long done = 0;
+    for (auto _ : state)
+        state.SetIterationTime(is("periodic") && ++done % 200 == 0 ? 2e-2 : 1e-4);
+}
+BENCHMARK(flushing)->UseManualTime();
+
+static void fragile(benchmark::State &state)
+{
+    if (is("crash"))
+        std::abort();
+    if (is("error"))
+        state.SkipWithError("the input is gone");
+    report(state, 1e-4);
+}
+BENCHMARK(fragile)->UseManualTime();
+
+int main(int argc, char **argv)
+{
+    std::getline(std::ifstream("mood"), mood);
+    std::cout << "A banner, which is no benchmark\n";
+    if (is("sluggish"))
+        std::this_thread::sleep_for(std::chrono::milliseconds(35));
+    benchmark::Initialize(&argc, argv);
+    if (benchmark::ReportUnrecognizedArguments(argc, argv))
+        return 1;
+    benchmark::RunSpecifiedBenchmarks();
+}
