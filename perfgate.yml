@@ -25,3 +25,6 @@ rules:
   - match: "cpu/sgemm/*/impl=perfgate"
     threshold: noise
     gate: true
+
+baseline:
+  branch: perfgate-baselines
