@@ -17,6 +17,9 @@ inputs:
       `true` hands the command this key's artifacts: the shards to `report`, or under workflow_run
       the first run's result to `post`.
     default: "false"
+  packages:
+    description: Debian or Ubuntu packages that the build needs, parted by spaces.
+    default: ""
   working-directory:
     description: Where to run.
     default: .
@@ -77,6 +80,7 @@ runs:
     - name: Install perfgate
       shell: bash
       env:
+        INPUT_PACKAGES: ${{ inputs.packages }}
         SOURCE: ${{ steps.plan.outputs.source }}
         PREFIX: ${{ steps.plan.outputs.prefix }}
       run: bash "$SOURCE/.github/action/install.sh" "$SOURCE" "$PREFIX"

@@ -3,8 +3,8 @@
 set -euo pipefail
 perfgate=$1/bin/perfgate
 
-export PERFGATE_CACHE=${PERFGATE_CACHE:-$RUNNER_TEMP/perfgate/kept/cache}
-export CCACHE_DIR=${CCACHE_DIR:-$RUNNER_TEMP/perfgate/kept/ccache}
+export PERFGATE_CACHE=${PERFGATE_CACHE:-$RUNNER_TEMP/perfgate/kept}
+export PERFGATE_CACHE_MB=${PERFGATE_CACHE_MB:-1500}
 export CCACHE_MAXSIZE=${CCACHE_MAXSIZE:-500M}
 
 # xargs knows quotes, and expands nothing.

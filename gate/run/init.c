@@ -17,6 +17,7 @@ typedef struct {
     const char *root;
     const char *templates;
     const char *action;
+    const char *packages;             /* that a hosted runner lacks */
     GString *cpu_suites, *gpu_suites; /* the options that select them; NULL where there are none */
 } Project;
 
@@ -68,8 +69,8 @@ static bool write_config(const Project *project, GError **error)
         return false;
     FOR_EACH (const Benchmark, benchmark, survey->benchmarks)
         if (!benchmark->target)
-            log_problem("%s looks like a benchmark, but no rule that builds it was found; add it "
-                        "to " CONFIG_FILE_NAME " by hand",
+            log_problem("%s looks like a benchmark, but how to build and run it is not plain; add "
+                        "it to " CONFIG_FILE_NAME " yourself",
                         (const char *)benchmark->sources->pdata[0]);
 
     g_autofree char *text = init_config_text(survey);
@@ -95,6 +96,22 @@ static GString *suite_filters(const Config *config, bool gpu)
     return count ? g_steal_pointer(&filters) : NULL;
 }
 
+static char *evident_packages(const Config *config)
+{
+    bool meson = false;
+    bool google = false;
+    bool catch2 = false;
+
+    FOR_EACH (const SuiteConfig, suite, config->suites) {
+        meson |=
+            suite->build && g_regex_match_simple("^ *meson ", suite->build, G_REGEX_MULTILINE, 0);
+        google |= suite->format == FORMAT_GOOGLE_BENCHMARK;
+        catch2 |= suite->format == FORMAT_CATCH2;
+    }
+    return g_strchomp(g_strconcat(meson ? "meson " : "", google ? "libbenchmark-dev " : "",
+                                  catch2 ? "catch2" : "", NULL));
+}
+
 /* A workflow is its template NAME.yml, and then NAME-cpu.yml and NAME-gpu.yml as needed. */
 static bool write_workflow(const Project *project, const char *name, const char *path,
                            GError **error)
@@ -109,6 +126,9 @@ static bool write_workflow(const Project *project, const char *name, const char 
         (project->gpu_suites && !append_template(yaml, project, gpu, error)))
         return false;
     g_string_replace(yaml, "@ACTION@", project->action ? project->action : "./" ACTION_FOLDER, 0);
+    g_string_replace(yaml, "@PACKAGES@", project->packages, 0);
+    g_string_replace(yaml, "@SUBMODULES@",
+                     exists(project, ".gitmodules") ? ", submodules: recursive" : "", 0);
     if (project->cpu_suites)
         g_string_replace(yaml, "@CPU_SUITES@", project->cpu_suites->str, 0);
     if (project->gpu_suites)
@@ -137,6 +157,8 @@ static bool write_workflows(Project *project, GError **error)
 
     g_autoptr(GString) cpu_suites = suite_filters(config, false);
     g_autoptr(GString) gpu_suites = suite_filters(config, true);
+    g_autofree char *packages = evident_packages(config);
+    project->packages = packages;
     project->cpu_suites = cpu_suites;
     project->gpu_suites = gpu_suites;
     if (!config->baseline.branch)

@@ -7,7 +7,7 @@
 
 #include <math.h>
 
-enum { LISTING_LIMIT = 64 << 20, SOURCE_LIMIT = 1 << 20 };
+enum { LISTING_LIMIT = 64 << 20, SOURCE_LIMIT = 1 << 20, TIMED_LIMIT = 3 };
 
 static const char OTHERS_CODE[] =
     "(^|/)(third[_-]?party|3rd[_-]?party|extern(al)?|vendor|_?deps|subprojects)/";
@@ -83,6 +83,19 @@ static void consider(Survey *survey, const char *root, const char *path)
     benchmark_free(benchmark);
 }
 
+/* A bare main() may need arguments or data, so such programs are taken only where they are few and
+ * all that the project has. */
+static void doubt_bare_programs(GPtrArray *benchmarks)
+{
+    bool doubtful = benchmarks->len > TIMED_LIMIT;
+
+    FOR_EACH (const Benchmark, benchmark, benchmarks)
+        doubtful |= !benchmark->timed && !benchmark->needs_gpu && benchmark->target;
+    FOR_EACH (Benchmark, benchmark, benchmarks)
+        if (benchmark->timed && doubtful)
+            g_clear_pointer(&benchmark->target, g_free);
+}
+
 Survey *survey_project(const char *root, GError **error)
 {
     const char *const argv[] = {
@@ -100,6 +113,7 @@ Survey *survey_project(const char *root, GError **error)
     for (const char *path = git->output->str; *path; path += strlen(path) + 1)
         if (g_utf8_validate(path, -1, NULL))
             consider(survey, root, path);
+    doubt_bare_programs(survey->benchmarks);
     return survey;
 }
 

@@ -11,7 +11,7 @@ typedef struct {
     const char *format; /* as in perfgate.yml; NULL for perfgate's harness */
     bool timed;         /* it has no harness, so the whole program is timed */
     bool needs_gpu;
-    char *target;  /* what to ask the build system for; NULL where no rule was found */
+    char *target;  /* what to ask the build system for; NULL where the user must say */
     char *folder;  /* in which to ask Make, where that is not the top */
     char *program; /* where that puts the program, from the top */
 } Benchmark;

@@ -157,9 +157,10 @@ static char *find_executable(const char *text, const char *rule, const Source *s
         if (mentions(executable[2], source->path) && !strchr(executable[1], '$'))
             return g_strdup(executable[1]);
 
-    /* Loops and helper functions make a program of each name in a list. */
-    if (mentions(text, source->stem) && !mentions(text, source->path) &&
-        g_regex_match_simple("(?i)executable\\s*\\(\\s*(\\$|[a-z_]+\\s*,)", text, G_REGEX_RAW, 0))
+    /* Loops and helper functions name each program after its source. */
+    if ((mentions(text, source->stem) || mentions(text, source->path)) &&
+        g_regex_match_simple("(?i)executable\\s*\\(\\s*(\"?\\$|[a-z_]+\\s*,)", text, G_REGEX_RAW,
+                             0))
         return g_strdup(source->stem);
     return NULL;
 }
@@ -170,8 +171,9 @@ static void locate_in_cmake(const char *root, const Source *source, Benchmark *b
     g_autofree char *expanded = expand(text, "(?i)\\bset\\s*\\(\\s*(\\w+)\\s([^()]*)\\)");
     g_autofree char *folder = cmake_output_folder(root, source);
 
-    benchmark->target =
-        find_executable(expanded, "(?i)add_executable\\s*\\(\\s*\"?([^\\s\")]+)([^)]*\\))", source);
+    benchmark->target = find_executable(
+        expanded, "(?i)(?:add_executable|target_sources)\\s*\\(\\s*\"?([^\\s\")]+)([^)]*\\))",
+        source);
     if (benchmark->target)
         benchmark->program = g_build_filename(folder, benchmark->target, NULL);
 }

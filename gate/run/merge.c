@@ -179,6 +179,7 @@ Result *merge_results(char *const *paths, ResultReader *read, GError **error)
 
     note_missing(merged, shards);
     merged->shard = (Shard){0};
+    result_require_measurement(merged);
     result_settle(merged);
     return g_steal_pointer(&merged);
 }

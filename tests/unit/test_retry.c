@@ -3,7 +3,8 @@
 
 #include <math.h>
 
-static void observe(Retry *retry, long status, const char *header, const char *value, const char *body)
+static void observe(Retry *retry, long status, const char *header, const char *value,
+                    const char *body)
 {
     g_autoptr(Reply) reply = g_new(Reply, 1);
 
@@ -46,7 +47,8 @@ START_TEST(waits_double_and_then_end)
 
     for (unsigned failures = 1; failures <= 5; failures++) {
         retry_observe(&retry, NULL, 0);
-        ck_assert_double_eq_tol(retry_next_wait_s(&retry, failures), ldexp(0.25, (int)failures), 1e-9);
+        ck_assert_double_eq_tol(retry_next_wait_s(&retry, failures), ldexp(0.25, (int)failures),
+                                1e-9);
     }
     retry_observe(&retry, NULL, 0);
     ck_assert_double_nan(retry_next_wait_s(&retry, 6));

@@ -3,8 +3,8 @@
     concurrency: {group: "perfgate-${{ github.ref }}", cancel-in-progress: true}
     steps:
       - uses: actions/checkout@v7
-        with: {persist-credentials: false}
-      # Install what your build needs here.
+        with: {persist-credentials: false@SUBMODULES@}
       - uses: @ACTION@
         with:
           command: check --post@CPU_SUITES@
+          packages: "@PACKAGES@" # what the build needs from apt

@@ -10,7 +10,7 @@
     concurrency: {group: "perfgate-gpu-${{ github.ref }}", cancel-in-progress: true}
     steps:
       - uses: actions/checkout@v7
-        with: {persist-credentials: false}
+        with: {persist-credentials: false@SUBMODULES@}
       - uses: @ACTION@
         with:
           command: check --post@GPU_SUITES@
