@@ -1,0 +1,168 @@
+#include "gate/run/bisect.h"
+
+#include "gate/base/file.h"
+#include "gate/base/list.h"
+#include "gate/base/log.h"
+#include "gate/repo/history.h"
+#include "gate/run/bisect_bookmark.h"
+#include "gate/run/bisect_hunt.h"
+#include "gate/run/deliver.h"
+
+bool bisect_cases(Session *session, const char *good, const char *bad, const GPtrArray *names,
+                  cJSON **journal, GError **error)
+{
+    g_autoptr(Journal) answers = *journal ? journal_from_json(*journal, error) : journal_new();
+    if (!answers) {
+        g_prefix_error(error, "cannot read the stored search: ");
+        return false;
+    }
+
+    g_autoptr(GPtrArray) tracks = g_ptr_array_new_with_free_func(g_free);
+    FOR_EACH (const char, name, names)
+        hunt_add_track(tracks, name);
+
+    Probe probe = probe_start(session, answers);
+    g_autoptr(GPtrArray) commits = hunt_line(session, good, bad, error);
+    bool finished = commits && hunt(&probe, commits, tracks, error);
+    cJSON_Delete(*journal);
+    *journal = journal_to_json(answers);
+    return finished;
+}
+
+/* Today's benchmark is the working tree's, unless an old commit without one is checked out. */
+static Session *open_session(const Options *options, const char *bad, GError **error)
+{
+    g_autoptr(GError) cause = NULL;
+    Session *session = session_open(options, RESULT_BISECT, NULL, &cause);
+
+    if (!session && error_is(cause, ERROR_MISSING))
+        session = session_open(options, RESULT_BISECT, bad, NULL);
+    if (!session)
+        g_propagate_error(error, g_steal_pointer(&cause));
+    return session;
+}
+
+static Snapshot *take_end(Session *session, Side side, const char *revision, GError **error)
+{
+    if (history_is_shallow(session->repo))
+        history_fetch(session->repo, revision, 1, NULL);
+
+    Snapshot *snapshot = snapshot_take(session->repo, revision, error);
+    if (snapshot)
+        session_describe(session, side, snapshot);
+    return snapshot;
+}
+
+/* The culprit is put to the proof on a second layout, so the ends need not be. */
+static bool compare_ends(Probe *probe, Bookmark *bookmark, const char *good, const char *bad,
+                         GError **error)
+{
+    if (bookmark->ends->len > 0)
+        return true;
+
+    log_info("comparing the ends: %.10s against %.10s", bad, good);
+    GPtrArray *cases =
+        probe_measure(probe, good, bad, (Comparison){.goal.one_layout = true}, error);
+    if (!cases)
+        return false;
+
+    g_autofree char *question = journal_question(ASK_VERDICT, good, bad, bad);
+    FOR_EACH (const Case, c, cases)
+        if (c->verdict == VERDICT_REGRESSED)
+            probe_record(probe, question, c, NULL);
+    g_ptr_array_extend_and_steal(bookmark->ends, cases);
+    return bookmark_save(bookmark, error);
+}
+
+static void explain_no_slowdown(Result *result, bool reversed)
+{
+    bool compared = false;
+
+    FOR_EACH (const Case, c, result->cases)
+        compared |= metric_pairs(&c->primary) > 0;
+    if (!compared && !result->trouble)
+        result->trouble = g_strdup("No case could be measured at both GOOD and BAD. For commits "
+                                   "older than the benchmark, name its files in `sources`.");
+    if (!reversed && result_count(result, VERDICT_IMPROVED) > 0)
+        result_warn(result, "BAD is faster than GOOD. Are the ends swapped?");
+}
+
+/* Layout or chance made these ends differ, or the slowdown is GOOD's gain on another branch. */
+static void withdraw_unproven(Result *result, const GPtrArray *tracks)
+{
+    unsigned index = 0;
+
+    FOR_EACH (Case, c, result->cases)
+        if (c->verdict == VERDICT_REGRESSED && !((const Track *)tracks->pdata[index++])->upheld)
+            case_conclude(c, VERDICT_INCONCLUSIVE,
+                          "BAD measured slower, but no part of the range is confirmed to be");
+}
+
+static bool search(Probe *probe, const GPtrArray *commits, GError **error)
+{
+    Result *result = probe->session->result;
+    const char *good = result->sides[SIDE_BASE].commit;
+    const char *bad = result->sides[SIDE_HEAD].commit;
+    bool reversed = commits->len < 2;
+    g_autoptr(GPtrArray) tracks = g_ptr_array_new_with_free_func(g_free);
+
+    FOR_EACH (const Case, c, result->cases)
+        if (c->verdict == VERDICT_REGRESSED)
+            hunt_add_track(tracks, c->name);
+    if (reversed)
+        result_warn(result,
+                    "The ends look swapped: BAD is an ancestor of GOOD. Try `perfgate bisect "
+                    "%.12s %.12s`.",
+                    bad, good);
+
+    if (tracks->len == 0)
+        explain_no_slowdown(result, reversed);
+    else if (!hunt(probe, commits, tracks, error))
+        return false;
+    else if (!reversed)
+        withdraw_unproven(result, tracks);
+    return true;
+}
+
+static ExitCode bisect_between(Session *session, const Snapshot *good, const Snapshot *bad,
+                               GError **error)
+{
+    Result *result = session->result;
+    g_autoptr(GPtrArray) commits = hunt_line(session, good->commit, bad->commit, error);
+    g_autoptr(Bookmark) bookmark =
+        commits ? bookmark_open(session, good->commit, bad, error) : NULL;
+    if (!bookmark)
+        return EXIT_TROUBLE;
+
+    Probe probe = probe_start(session, bookmark->journal);
+    probe.save = bookmark_save;
+    probe.save_data = bookmark;
+    if (!compare_ends(&probe, bookmark, good->commit, bad->commit, error))
+        return EXIT_TROUBLE;
+    FOR_EACH (const Case, c, bookmark->ends)
+        g_ptr_array_add(result->cases, schema_copy(&case_schema, c));
+
+    g_autoptr(GError) cause = NULL;
+    if (!search(&probe, commits, &cause)) {
+        g_free(result->trouble);
+        result->trouble = g_strdup_printf(
+            "The search is not finished: %s. The same command goes on from here.", cause->message);
+    } else if (!file_remove_tree(bookmark->path, &cause)) {
+        log_problem("%s", cause->message);
+    }
+    return deliver(result, session->options);
+}
+
+ExitCode bisect(const Options *options, const char *good, const char *bad, GError **error)
+{
+    g_autoptr(Session) session =
+        deliver_prepare(options, error) ? open_session(options, bad, error) : NULL;
+    g_autoptr(Snapshot) old = session ? take_end(session, SIDE_BASE, good, error) : NULL;
+    g_autoptr(Snapshot) new = old ? take_end(session, SIDE_HEAD, bad, error) : NULL;
+
+    if (new &&g_str_equal(old->commit, new->commit))
+        error_fail(error, "GOOD and BAD are the same commit, %.10s", new->commit);
+    else if (new)
+        return bisect_between(session, old, new, error);
+    return EXIT_TROUBLE;
+}

@@ -1,0 +1,148 @@
+#include "gate/run/bisect_hunt.h"
+
+#include "gate/base/list.h"
+#include "gate/base/log.h"
+#include "gate/bisect/search.h"
+#include "gate/judge/policy.h"
+#include "gate/repo/history.h"
+#include "gate/run/bisect_findings.h"
+
+#include <math.h>
+
+/* A merge stays accused unless commits inside it explain this much of its step. */
+static const double EXPLAINED_PART = 0.5;
+
+static bool find_culprits(Probe *probe, const GPtrArray *commits, const GPtrArray *tracks,
+                          bool is_branch, GPtrArray *culprits, GError **error);
+
+GPtrArray *hunt_line(Session *session, const char *good, const char *bad, GError **error)
+{
+    g_autofree char *start = history_merge_base(session->repo, good, bad, error);
+    if (!start)
+        return NULL;
+
+    if (!g_str_equal(start, good) && !g_str_equal(start, bad))
+        result_note(session->result,
+                    "%.10s is not an ancestor of %.10s, so the search starts where they parted, "
+                    "at %.10s.",
+                    good, bad, start);
+    return history_line(session->repo, start, bad, error);
+}
+
+void hunt_add_track(GPtrArray *tracks, const char *name)
+{
+    g_ptr_array_add(tracks, g_memdup2(&(Track){name, .whole = NAN}, sizeof(Track)));
+}
+
+static GPtrArray *subjects_of(const Session *session, const GPtrArray *tracks, unsigned length)
+{
+    Policy policy = {session->config, session->options->threshold};
+    GPtrArray *subjects = g_ptr_array_new_with_free_func((GDestroyNotify)subject_free);
+
+    FOR_EACH (Track, track, tracks) {
+        g_autofree char *suite = g_strndup(track->name, strcspn(track->name, "/"));
+        g_ptr_array_add(subjects, subject_new(track, policy_threshold(&policy, track->name),
+                                              g_quark_from_string(suite), length));
+    }
+    return subjects;
+}
+
+static double level_in(const GPtrArray *culprits, const char *name)
+{
+    double level = 0;
+
+    FOR_EACH (const Culprit, culprit, culprits)
+        FOR_EACH (const Effect, effect, culprit->effects)
+            if (g_str_equal(effect->name, name))
+                level += level_of(effect->change);
+    return level;
+}
+
+static bool search_branch(Probe *probe, const Culprit *merge, const char *tip,
+                          const GPtrArray *tracks, GPtrArray *inner, GError **error)
+{
+    Session *session = probe->session;
+    g_autoptr(GError) cause = NULL;
+    g_autofree char *fork = history_merge_base(session->repo, merge->parent, tip, &cause);
+    g_autoptr(GPtrArray) commits = fork ? history_line(session->repo, fork, tip, &cause) : NULL;
+    if (!commits) {
+        result_note(session->result, "The branch that %.10s merges was not searched: %s",
+                    (char *)merge->candidates->pdata[0], cause->message);
+        return true;
+    }
+
+    g_autoptr(GPtrArray) affected = g_ptr_array_new();
+    FOR_EACH (Track, track, tracks)
+        if (g_ptr_array_find_with_equal_func(merge->cases, track->name, g_str_equal, NULL))
+            g_ptr_array_add(affected, track);
+    return commits->len < 2 || find_culprits(probe, commits, affected, true, inner, error);
+}
+
+/* Moves the inner culprits to `culprits`, and strikes the cases that they explain off the merge. */
+static void pass_blame(Culprit *merge, GPtrArray *inner, GPtrArray *culprits)
+{
+    for (unsigned i = merge->effects->len; i-- > 0;) {
+        const Effect *effect = merge->effects->pdata[i];
+        unsigned index = 0;
+        if (level_in(inner, effect->name) < EXPLAINED_PART * level_of(effect->change))
+            continue;
+
+        g_ptr_array_find_with_equal_func(merge->cases, effect->name, g_str_equal, &index);
+        g_ptr_array_remove_index(merge->cases, index);
+        schema_free(&effect_schema, g_ptr_array_steal_index(merge->effects, i));
+    }
+    FOR_EACH (Culprit, culprit, inner) {
+        g_free(culprit->merge);
+        culprit->merge = g_strdup(merge->candidates->pdata[0]);
+        culprits_add(culprits, culprit);
+    }
+}
+
+/* Takes `culprit`. Once *going is false, a merge is dropped, since its branch was not searched. */
+static void accuse(Probe *probe, Culprit *culprit, const GPtrArray *tracks, GPtrArray *culprits,
+                   bool *going, GError **error)
+{
+    g_autoptr(Commit) commit =
+        repo_commit(probe->session->repo, culprit->candidates->pdata[0], NULL);
+    bool is_merge = culprit->candidates->len == 1 && commit && g_strv_length(commit->parents) > 1;
+    g_autoptr(GPtrArray) inner = g_ptr_array_new();
+
+    if (is_merge && *going)
+        log_info("%.10s is a merge; searching the commits that it brought in", commit->id);
+    for (unsigned i = 0; is_merge && *going && commit->parents[i]; i++)
+        if (!g_str_equal(commit->parents[i], culprit->parent))
+            *going = search_branch(probe, culprit, commit->parents[i], tracks, inner, error);
+
+    pass_blame(culprit, inner, culprits);
+    if (culprit->cases->len > 0 && (*going || !is_merge))
+        culprits_add(culprits, culprit);
+    else
+        schema_free(&culprit_schema, culprit);
+}
+
+static bool find_culprits(Probe *probe, const GPtrArray *commits, const GPtrArray *tracks,
+                          bool is_branch, GPtrArray *culprits, GError **error)
+{
+    g_autoptr(GHashTable) reasons = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GPtrArray) subjects = subjects_of(probe->session, tracks, commits->len);
+    g_autoptr(GPtrArray) found = g_ptr_array_new();
+    ProbeLine line = {probe, commits, reasons};
+    bool going = search_line(subjects, &(Oracle){probe_compare, &line}, error);
+
+    FOR_EACH (const Subject, subject, subjects) {
+        if (!is_branch)
+            ((Track *)subject->owner)->whole = level_of(subject->whole.change);
+        going &= findings_add_culprits(&line, subject, found, going ? error : NULL);
+        if (going && !is_branch)
+            going = findings_add_course(&line, subject, error);
+    }
+    FOR_EACH (Culprit, culprit, found)
+        accuse(probe, culprit, tracks, culprits, &going, error);
+    return going;
+}
+
+bool hunt(Probe *probe, const GPtrArray *commits, const GPtrArray *tracks, GError **error)
+{
+    return commits->len < 2 ||
+           find_culprits(probe, commits, tracks, false, probe->session->result->culprits, error);
+}
