@@ -29,17 +29,16 @@ bool bisect_cases(Session *session, const char *good, const char *bad, const GPt
     return finished;
 }
 
-/* Today's benchmark is the working tree's, unless an old commit without one is checked out. */
+/* Today's benchmark is the working tree's, unless a commit from before it is checked out. */
 static Session *open_session(const Options *options, const char *bad, GError **error)
 {
-    g_autoptr(GError) cause = NULL;
-    Session *session = session_open(options, RESULT_BISECT, NULL, &cause);
+    g_autoptr(Repo) repo = repo_open(".", error);
+    if (!repo)
+        return NULL;
 
-    if (!session && error_is(cause, ERROR_MISSING))
-        session = session_open(options, RESULT_BISECT, bad, NULL);
-    if (!session)
-        g_propagate_error(error, g_steal_pointer(&cause));
-    return session;
+    g_autofree char *config = g_build_filename(repo_root(repo), CONFIG_FILE_NAME, NULL);
+    bool has_benchmark = options->config_path || g_file_test(config, G_FILE_TEST_EXISTS);
+    return session_open(options, RESULT_BISECT, has_benchmark ? NULL : bad, error);
 }
 
 static Snapshot *take_end(Session *session, Side side, const char *revision, GError **error)
@@ -80,8 +79,8 @@ static void explain_no_slowdown(Result *result, bool reversed)
 
     FOR_EACH (const Case, c, result->cases)
         compared |= metric_pairs(&c->primary) > 0;
-    if (!compared && !result->trouble)
-        result->trouble = g_strdup("No case could be measured at both GOOD and BAD. For commits "
+    if (!compared)
+        result_add_trouble(result, "No case could be measured at both GOOD and BAD. For commits "
                                    "older than the benchmark, name its files in `sources`.");
     if (!reversed && result_count(result, VERDICT_IMPROVED) > 0)
         result_warn(result, "BAD is faster than GOOD. Are the ends swapped?");
@@ -144,9 +143,9 @@ static ExitCode bisect_between(Session *session, const Snapshot *good, const Sna
 
     g_autoptr(GError) cause = NULL;
     if (!search(&probe, commits, &cause)) {
-        g_free(result->trouble);
-        result->trouble = g_strdup_printf(
+        g_autofree char *trouble = g_strdup_printf(
             "The search is not finished: %s. The same command goes on from here.", cause->message);
+        result_add_trouble(result, trouble);
     } else if (!file_remove_tree(bookmark->path, &cause)) {
         log_problem("%s", cause->message);
     }

@@ -55,7 +55,7 @@ static char *path_for(Session *session, const char *good, const Snapshot *bad, G
     mix(sum, threshold);
     mix(sum, config);
     mix(sum, session->result->machine.kind);
-    mix(sum, builder_toolchain(session->builder));
+    mix(sum, session->result->machine.toolchain);
     FOR_EACH (const char, filter, options->filters)
         mix(sum, filter);
     if (!mix_working_tree(sum, session, bad, error))

@@ -36,7 +36,7 @@ void hunt_add_track(GPtrArray *tracks, const char *name)
 
 static GPtrArray *subjects_of(const Session *session, const GPtrArray *tracks, unsigned length)
 {
-    Policy policy = {session->config, session->options->threshold};
+    Policy policy = session_policy(session);
     GPtrArray *subjects = g_ptr_array_new_with_free_func((GDestroyNotify)subject_free);
 
     FOR_EACH (Track, track, tracks) {

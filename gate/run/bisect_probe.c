@@ -8,7 +8,7 @@
 #include <math.h>
 
 /* A wrong turn costs builds, but accuses nobody. */
-static const double LEVEL_ERROR_RATE = 0.02;
+static const double LEVEL_ERROR_RATE = 0.01;
 
 /* No comparison takes more than this part of what is left of --budget, so that one noisy case
  * cannot starve the search. */
@@ -21,20 +21,29 @@ Probe probe_start(Session *session, Journal *journal)
     return (Probe){session, journal, .budget_s = budget_s > 0 ? budget_s : INFINITY};
 }
 
-static bool fail_for_time(const Probe *probe, GError **error)
+static bool fail_late(GError **error)
 {
-    bool is_late = clock_now_s() >= probe->session->options->deadline_s;
-    return error_set(error, ERROR_DEADLINE, "%s",
-                     is_late ? "the deadline has passed" : "the budget is spent");
+    return error_set(error, ERROR_DEADLINE, "the deadline has passed");
 }
 
 static bool has_time(const Probe *probe, GError **error)
 {
     const Options *options = probe->session->options;
 
-    return (clock_now_s() < options->deadline_s &&
-            probe->budget_s > BUDGET_DREGS * options->budget_s) ||
-           fail_for_time(probe, error);
+    if (clock_now_s() >= options->deadline_s)
+        return fail_late(error);
+    return probe->budget_s > BUDGET_DREGS * options->budget_s ||
+           error_set(error, ERROR_DEADLINE, "the budget is spent");
+}
+
+/* The engine starts no round that would end after the deadline. */
+static bool was_cut_short(const GPtrArray *cases, double spent_s, double left_s)
+{
+    FOR_EACH (const Case, c, cases)
+        if (c->verdict == VERDICT_INCONCLUSIVE &&
+            left_s < spent_s / MAX(metric_pairs(&c->primary), 1))
+            return true;
+    return left_s <= 0;
 }
 
 GPtrArray *probe_measure(Probe *probe, const char *from, const char *to, Comparison comparison,
@@ -49,17 +58,18 @@ GPtrArray *probe_measure(Probe *probe, const char *from, const char *to, Compari
     if (!head)
         return NULL;
 
-    double before_s = fmax(session->result->measured_s, 0);
+    double before_s = session->result->measured_s;
     comparison.sides[SIDE_BASE] = base;
     comparison.sides[SIDE_HEAD] = head;
     comparison.goal.budget_s =
         isfinite(probe->budget_s) ? BUDGET_PART * probe->budget_s : session->config->budget_s;
     g_autoptr(GPtrArray) cases = comparison_run(session, &comparison, error);
-    probe->budget_s -= fmax(session->result->measured_s, 0) - before_s;
+    double spent_s = session->result->measured_s - before_s;
+    probe->budget_s -= spent_s;
 
     /* What the deadline cut short must not be recorded as all that there is to know. */
-    if (cases && clock_now_s() >= session->options->deadline_s) {
-        fail_for_time(probe, error);
+    if (cases && was_cut_short(cases, spent_s, session->options->deadline_s - clock_now_s())) {
+        fail_late(error);
         return NULL;
     }
     return g_steal_pointer(&cases);
@@ -157,7 +167,7 @@ static bool record_all(Probe *probe, const Question *question, const char *key,
 
         Answer *answer = journal_add(probe->journal, key, track->name);
         answer->reading.finding = cases ? FOUND_NO_HEAD : FOUND_NO_BUILD;
-        answer->reason = g_strdup(cases ? "lacks the case" : "does not build");
+        answer->reason = g_strdup(cases ? "lacks the case" : "does not build or start");
     }
     return !probe->save || probe->save(probe->save_data, error);
 }
