@@ -151,7 +151,7 @@ static bool might_explain(const Piece *step, Lead lead, const Subject *subject)
         is_falling(piece) != is_falling(lead.piece))
         return false;
     for (unsigned i = step->from + 1; i < step->to; i++)
-        if (!subject->unusable[i])
+        if (lead.subject->unusable[i] && !subject->unusable[i])
             return false;
     return true;
 }

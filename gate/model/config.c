@@ -1,5 +1,6 @@
 #include "gate/model/config.h"
 
+#include "gate/base/file.h"
 #include "gate/base/list.h"
 #include "gate/base/text.h"
 #include "gate/base/units.h"
@@ -425,6 +426,13 @@ Config *config_parse(const char *text, size_t length, const char *origin, GError
         return g_steal_pointer(&config);
     g_prefix_error(error, "%s:", origin);
     return NULL;
+}
+
+Config *config_read(const char *path, GError **error)
+{
+    size_t length = 0;
+    g_autofree char *text = file_read(path, CONFIG_FILE_LIMIT, &length, error);
+    return text ? config_parse(text, length, path, error) : NULL;
 }
 
 void config_free(Config *config)

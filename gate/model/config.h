@@ -63,6 +63,7 @@ Config *config_new(void);
 
 /* `origin` names the file in errors, which also give the line and the key. */
 Config *config_parse(const char *text, size_t length, const char *origin, GError **error);
+Config *config_read(const char *path, GError **error);
 void config_free(Config *config);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Config, config_free)
 
