@@ -12,10 +12,10 @@ typedef enum {
 typedef struct {
     Ask ask;
     unsigned from, to;
-    const GPtrArray *subjects; /* Subject, all of one suite */
-    double bracket[2];         /* levels, counted from `from` */
-    unsigned end;              /* of the stretch that is being searched; else equal to `to` */
-    unsigned steps_left;       /* in that stretch, with this one */
+    const GPtrArray *curves; /* Curve, all of one suite */
+    double bracket[2];       /* levels, counted from `from` */
+    unsigned end;            /* of the stretch that is being searched; else equal to `to` */
+    unsigned steps_left;     /* in that stretch, with this one */
 } Question;
 
 typedef enum {
@@ -33,7 +33,7 @@ typedef struct {
     double interval[2];
 } Reading;
 
-/* Fills one reading for each of the question's subjects. */
+/* Fills one reading for each of the question's curves. */
 typedef struct {
     bool (*compare)(const Question *question, Reading *readings, void *data, GError **error);
     void *data;

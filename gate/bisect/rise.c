@@ -10,35 +10,35 @@ static const double LION_SHARE = 0.8;
 /* A gain cancels a culprit when they differ by no more than this part of it, or the threshold. */
 static const double CANCELLING_TOLERANCE = 0.15;
 
-static bool cancels(const Subject *subject, const Piece *culprit, const Piece *gain)
+static bool cancels(const Curve *curve, const Piece *culprit, const Piece *gain)
 {
     double loss = level_of(culprit->reading.change);
     double left = loss + level_of(gain->reading.change);
 
     return culprit->state == PIECE_CULPRIT &&
-           fabs(left) <= fmax(subject->threshold, CANCELLING_TOLERANCE * loss);
+           fabs(left) <= fmax(curve->threshold, CANCELLING_TOLERANCE * loss);
 }
 
-void rise_mark_undone(Subject *subject)
+void rise_mark_undone(Curve *curve)
 {
-    Piece **pieces = (Piece **)subject->pieces->pdata;
+    Piece **pieces = (Piece **)curve->pieces->pdata;
 
-    for (unsigned i = 0; i < subject->pieces->len; i++)
+    for (unsigned i = 0; i < curve->pieces->len; i++)
         for (unsigned j = i; pieces[i]->state == PIECE_GAIN && j-- > 0;)
-            if (cancels(subject, pieces[j], pieces[i])) {
+            if (cancels(curve, pieces[j], pieces[i])) {
                 pieces[j]->state = PIECE_UNDONE;
                 break;
             }
 }
 
 /* Drops the flat stretches at both ends. */
-static Rise tightened(const Subject *subject, Rise rise)
+static Rise tightened(const Curve *curve, Rise rise)
 {
-    g_autofree double *levels = subject_levels(subject);
+    g_autofree double *levels = curve_levels(curve);
     double bottom = levels[rise.from];
     double top = levels[rise.to];
     double half = (bottom + top) / 2;
-    double tolerance = fmin(subject->threshold / 4, (top - bottom) / 10);
+    double tolerance = fmin(curve->threshold / 4, (top - bottom) / 10);
     Rise tight = rise;
 
     for (unsigned i = rise.from; i < rise.to && !(levels[i] > half); i++)
@@ -50,16 +50,16 @@ static Rise tightened(const Subject *subject, Rise rise)
     return tight;
 }
 
-static bool prove(Subject *subject, Rise *rise, const Oracle *oracle, GError **error)
+static bool prove(Curve *curve, Rise *rise, const Oracle *oracle, GError **error)
 {
     g_autoptr(GPtrArray) alone = g_ptr_array_new();
     Question question = {ASK_PROOF, rise->from, rise->to, alone, .end = rise->to, .steps_left = 1};
 
-    g_ptr_array_add(alone, subject);
+    g_ptr_array_add(alone, curve);
     return oracle->compare(&question, &rise->reading, oracle->data, error);
 }
 
-static bool examine(Subject *subject, Piece *const *run, unsigned count, const Oracle *oracle,
+static bool examine(Curve *curve, Piece *const *run, unsigned count, const Oracle *oracle,
                     GError **error)
 {
     double total = 0;
@@ -75,28 +75,28 @@ static bool examine(Subject *subject, Piece *const *run, unsigned count, const O
         return true;
 
     Rise wide = {run[0]->from, run[count - 1]->to, .gradual = largest <= LION_SHARE * total};
-    Rise rise = wide.gradual ? tightened(subject, wide) : wide;
-    if (!prove(subject, &rise, oracle, error))
+    Rise rise = wide.gradual ? tightened(curve, wide) : wide;
+    if (!prove(curve, &rise, oracle, error))
         return false;
     if (rise.reading.finding != FOUND_SLOWER && rise.to - rise.from < wide.to - wide.from) {
         rise = wide;
-        if (!prove(subject, &rise, oracle, error))
+        if (!prove(curve, &rise, oracle, error))
             return false;
     }
     if (rise.reading.finding == FOUND_SLOWER)
-        g_ptr_array_add(subject->rises, g_memdup2(&rise, sizeof rise));
+        g_ptr_array_add(curve->rises, g_memdup2(&rise, sizeof rise));
     return true;
 }
 
-bool rise_find_all(Subject *subject, const Oracle *oracle, GError **error)
+bool rise_find_all(Curve *curve, const Oracle *oracle, GError **error)
 {
-    Piece **pieces = (Piece **)subject->pieces->pdata;
-    unsigned count = subject->pieces->len;
+    Piece **pieces = (Piece **)curve->pieces->pdata;
+    unsigned count = curve->pieces->len;
 
     for (unsigned start = 0, end = 0; end <= count; end++) {
         if (end < count && pieces[end]->state < PIECE_CULPRIT)
             continue;
-        if (!examine(subject, pieces + start, end - start, oracle, error))
+        if (!examine(curve, pieces + start, end - start, oracle, error))
             return false;
         start = end + 1;
     }

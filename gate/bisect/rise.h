@@ -1,10 +1,10 @@
 /* What is left to say when the search for steps is over. */
 #pragma once
 
-#include "gate/bisect/subject.h"
+#include "gate/bisect/curve.h"
 
 /* Marks each culprit that a later gain of the same size cancels. */
-void rise_mark_undone(Subject *subject);
+void rise_mark_undone(Curve *curve);
 
-/* Fills subject->rises: the slowdowns that no confirmed step explains. */
-bool rise_find_all(Subject *subject, const Oracle *oracle, GError **error);
+/* Fills curve->rises: the slowdowns that no confirmed step explains. */
+bool rise_find_all(Curve *curve, const Oracle *oracle, GError **error);

@@ -6,20 +6,20 @@
 
 #include <math.h>
 
-/* After so many descents that confirm nothing, a subject's slowdown is taken for a slope. */
+/* After so many descents that confirm nothing, a curve's slowdown is taken for a slope. */
 enum { MISS_LIMIT = 3 };
 
 /* The proof of a step, and a look at what is left. */
 enum { CLOSING_STEPS = 2 };
 
 typedef struct {
-    const GPtrArray *subjects;
+    const GPtrArray *curves;
     const Oracle *oracle;
     bool *built; /* by position */
 } Search;
 
 typedef struct {
-    Subject *subject;
+    Curve *curve;
     Piece *piece;
 } Lead;
 
@@ -37,9 +37,9 @@ static bool is_falling(const Piece *piece)
     return piece->reading.change < 0;
 }
 
-static Piece *piece_around(const Subject *subject, unsigned from, unsigned to)
+static Piece *piece_around(const Curve *curve, unsigned from, unsigned to)
 {
-    FOR_EACH (Piece, piece, subject->pieces)
+    FOR_EACH (Piece, piece, curve->pieces)
         if (piece->from <= from && to <= piece->to)
             return piece;
     return NULL;
@@ -50,39 +50,39 @@ static Lead choose_lead(const Search *search)
 {
     Lead lead = {0};
 
-    FOR_EACH (Subject, subject, search->subjects)
-        FOR_EACH (Piece, piece, subject->pieces) {
+    FOR_EACH (Curve, curve, search->curves)
+        FOR_EACH (Piece, piece, curve->pieces) {
             if (piece->state == PIECE_UNMEASURED)
-                return (Lead){subject, piece};
-            if (piece->state == PIECE_OPEN && subject->misses >= MISS_LIMIT)
+                return (Lead){curve, piece};
+            if (piece->state == PIECE_OPEN && curve->misses >= MISS_LIMIT)
                 piece->state = PIECE_STUCK;
             if (piece->state == PIECE_OPEN &&
                 (!lead.piece || piece->reading.change > lead.piece->reading.change))
-                lead = (Lead){subject, piece};
+                lead = (Lead){curve, piece};
         }
     return lead;
 }
 
 /* A gain is of interest only after a step, since it may undo that step and hide another. */
-static bool is_worth_searching(const Subject *subject, const Piece *piece)
+static bool is_worth_searching(const Curve *curve, const Piece *piece)
 {
     return piece->reading.finding == FOUND_SLOWER ||
            (piece->reading.finding == FOUND_FASTER && piece->from > 0) ||
-           (piece->suspected && piece->reading.change > subject->threshold);
+           (piece->suspected && piece->reading.change > curve->threshold);
 }
 
-/* Measures the lead's piece, for all subjects that wait for the same one. */
+/* Measures the lead's piece, for all curves that wait for the same one. */
 static bool measure(Search *search, Lead lead, GError **error)
 {
     unsigned from = lead.piece->from;
     unsigned to = lead.piece->to;
     g_autoptr(GPtrArray) group = g_ptr_array_new();
 
-    FOR_EACH (Subject, subject, search->subjects) {
-        const Piece *piece = piece_around(subject, from, to);
-        if (subject->suite == lead.subject->suite && piece && piece->from == from &&
-            piece->to == to && piece->state == PIECE_UNMEASURED)
-            g_ptr_array_add(group, subject);
+    FOR_EACH (Curve, curve, search->curves) {
+        const Piece *piece = piece_around(curve, from, to);
+        if (curve->suite == lead.curve->suite && piece && piece->from == from && piece->to == to &&
+            piece->state == PIECE_UNMEASURED)
+            g_ptr_array_add(group, curve);
     }
 
     g_autofree Reading *readings = g_new0(Reading, group->len);
@@ -91,22 +91,22 @@ static bool measure(Search *search, Lead lead, GError **error)
         return false;
 
     for (unsigned i = 0; i < group->len; i++) {
-        Subject *subject = group->pdata[i];
-        Piece *piece = piece_around(subject, from, to);
+        Curve *curve = group->pdata[i];
+        Piece *piece = piece_around(curve, from, to);
         piece->reading = readings[i];
-        piece->state = is_worth_searching(subject, piece) ? PIECE_OPEN : PIECE_CLEAR;
-        if (subject->pieces->len == 1)
-            subject->whole = readings[i];
+        piece->state = is_worth_searching(curve, piece) ? PIECE_OPEN : PIECE_CLEAR;
+        if (curve->pieces->len == 1)
+            curve->whole = readings[i];
     }
     return true;
 }
 
-static void mark_unusable(const Search *search, Subject *lead, unsigned position, Finding finding)
+static void mark_unusable(const Search *search, Curve *lead, unsigned position, Finding finding)
 {
     lead->unusable[position] = true;
-    FOR_EACH (Subject, subject, search->subjects)
-        if (finding == FOUND_NO_BUILD && subject->suite == lead->suite)
-            subject->unusable[position] = true;
+    FOR_EACH (Curve, curve, search->curves)
+        if (finding == FOUND_NO_BUILD && curve->suite == lead->suite)
+            curve->unusable[position] = true;
 }
 
 /* Narrows `step` from the whole piece. Every commit is compared with the piece's start, so that
@@ -114,13 +114,13 @@ static void mark_unusable(const Search *search, Subject *lead, unsigned position
 static bool descend(Search *search, Lead lead, Piece *step, GError **error)
 {
     g_autoptr(GPtrArray) alone = g_ptr_array_new();
-    Question question = {ASK_LEVEL, .from = step->from, .subjects = alone, .end = step->to,
+    Question question = {ASK_LEVEL, .from = step->from, .curves = alone, .end = step->to,
                          .bracket = {0, level_of(step->reading.change)}};
     double *bracket = question.bracket;
 
-    g_ptr_array_add(alone, lead.subject);
+    g_ptr_array_add(alone, lead.curve);
     while (
-        (question.to = pivot_choose(step->from, step->to, search->built, lead.subject->unusable))) {
+        (question.to = pivot_choose(step->from, step->to, search->built, lead.curve->unusable))) {
         Reading reading;
         question.steps_left = g_bit_storage(step->to - step->from - 1) + CLOSING_STEPS;
         if (!ask(search, &question, &reading, error))
@@ -130,7 +130,7 @@ static bool descend(Search *search, Lead lead, Piece *step, GError **error)
             break;
         }
         if (isnan(reading.change)) {
-            mark_unusable(search, lead.subject, question.to, reading.finding);
+            mark_unusable(search, lead.curve, question.to, reading.finding);
             continue;
         }
 
@@ -138,33 +138,33 @@ static bool descend(Search *search, Lead lead, Piece *step, GError **error)
         bool is_past = (sounding.level > (bracket[0] + bracket[1]) / 2) != is_falling(lead.piece);
         *(is_past ? &step->to : &step->from) = sounding.position;
         bracket[is_past] = sounding.level;
-        g_ptr_array_add(lead.subject->soundings, g_memdup2(&sounding, sizeof sounding));
+        g_ptr_array_add(lead.curve->soundings, g_memdup2(&sounding, sizeof sounding));
     }
     return true;
 }
 
-static bool might_explain(const Piece *step, Lead lead, const Subject *subject)
+static bool might_explain(const Piece *step, Lead lead, const Curve *curve)
 {
-    const Piece *piece = piece_around(subject, step->from, step->to);
+    const Piece *piece = piece_around(curve, step->from, step->to);
 
-    if (subject->suite != lead.subject->suite || !piece || piece->state != PIECE_OPEN ||
+    if (curve->suite != lead.curve->suite || !piece || piece->state != PIECE_OPEN ||
         is_falling(piece) != is_falling(lead.piece))
         return false;
     for (unsigned i = step->from + 1; i < step->to; i++)
-        if (lead.subject->unusable[i] && !subject->unusable[i])
+        if (lead.curve->unusable[i] && !curve->unusable[i])
             return false;
     return true;
 }
 
-/* A subject that the step does not explain keeps its piece whole, unless it is the lead. */
+/* A curve that the step does not explain keeps its piece whole, unless it is the lead. */
 static bool confirm(Search *search, Lead lead, Piece step, GError **error)
 {
     bool falling = is_falling(lead.piece);
     g_autoptr(GPtrArray) group = g_ptr_array_new();
 
-    FOR_EACH (Subject, subject, search->subjects)
-        if (might_explain(&step, lead, subject))
-            g_ptr_array_add(group, subject);
+    FOR_EACH (Curve, curve, search->curves)
+        if (might_explain(&step, lead, curve))
+            g_ptr_array_add(group, curve);
 
     g_autofree Reading *readings = g_new0(Reading, group->len);
     Question question = {
@@ -174,13 +174,13 @@ static bool confirm(Search *search, Lead lead, Piece step, GError **error)
         return false;
 
     for (unsigned i = 0; i < group->len; i++) {
-        Subject *subject = group->pdata[i];
+        Curve *curve = group->pdata[i];
         step.reading = readings[i];
         step.state = step.reading.finding != (falling ? FOUND_FASTER : FOUND_SLOWER) ? PIECE_MISS
                      : falling                                                       ? PIECE_GAIN
                                : PIECE_CULPRIT;
-        if (step.state != PIECE_MISS || subject == lead.subject)
-            subject_split(subject, piece_around(subject, step.from, step.to), step);
+        if (step.state != PIECE_MISS || curve == lead.curve)
+            curve_split(curve, piece_around(curve, step.from, step.to), step);
     }
     return true;
 }
@@ -195,20 +195,20 @@ static bool follow(Search *search, Lead lead, GError **error)
            (lead.piece->state == PIECE_STUCK || confirm(search, lead, step, error));
 }
 
-bool search_line(const GPtrArray *subjects, const Oracle *oracle, GError **error)
+bool search_line(const GPtrArray *curves, const Oracle *oracle, GError **error)
 {
-    if (subjects->len == 0)
+    if (curves->len == 0)
         return true;
 
-    g_autofree bool *built = g_new0(bool, ((const Subject *)subjects->pdata[0])->length);
-    Search search = {subjects, oracle, built};
+    g_autofree bool *built = g_new0(bool, ((const Curve *)curves->pdata[0])->length);
+    Search search = {curves, oracle, built};
     bool going = true;
 
     for (Lead lead; going && (lead = choose_lead(&search)).piece;)
         going = follow(&search, lead, error);
-    FOR_EACH (Subject, subject, subjects) {
-        rise_mark_undone(subject);
-        going = going && rise_find_all(subject, oracle, error);
+    FOR_EACH (Curve, curve, curves) {
+        rise_mark_undone(curve);
+        going = going && rise_find_all(curve, oracle, error);
     }
     return going;
 }

@@ -17,13 +17,13 @@ bool bisect_cases(Session *session, const char *good, const char *bad, const GPt
         return false;
     }
 
-    g_autoptr(GPtrArray) tracks = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) quarries = g_ptr_array_new_with_free_func(g_free);
     FOR_EACH (const char, name, names)
-        hunt_add_track(tracks, name);
+        hunt_add_quarry(quarries, name);
 
-    Probe probe = probe_start(session, answers);
+    Witness witness = witness_start(session, answers);
     g_autoptr(GPtrArray) commits = hunt_line(session, good, bad, error);
-    bool finished = commits && hunt(&probe, commits, tracks, error);
+    bool finished = commits && hunt(&witness, commits, quarries, error);
     cJSON_Delete(*journal);
     *journal = journal_to_json(answers);
     return finished;
@@ -53,7 +53,7 @@ static Snapshot *take_end(Session *session, Side side, const char *revision, GEr
 }
 
 /* The culprit is put to the proof on a second layout, so the ends need not be. */
-static bool compare_ends(Probe *probe, Bookmark *bookmark, const char *good, const char *bad,
+static bool compare_ends(Witness *witness, Bookmark *bookmark, const char *good, const char *bad,
                          GError **error)
 {
     if (bookmark->ends->len > 0)
@@ -61,14 +61,14 @@ static bool compare_ends(Probe *probe, Bookmark *bookmark, const char *good, con
 
     log_info("comparing the ends: %.10s against %.10s", bad, good);
     GPtrArray *cases =
-        probe_measure(probe, good, bad, (Comparison){.goal.one_layout = true}, error);
+        witness_measure(witness, good, bad, (Comparison){.goal.one_layout = true}, error);
     if (!cases)
         return false;
 
     g_autofree char *question = journal_question(ASK_VERDICT, good, bad, bad);
     FOR_EACH (const Case, c, cases)
         if (c->verdict == VERDICT_REGRESSED)
-            probe_record(probe, question, c, NULL);
+            witness_record(witness, question, c, NULL);
     g_ptr_array_extend_and_steal(bookmark->ends, cases);
     return bookmark_save(bookmark, error);
 }
@@ -87,39 +87,39 @@ static void explain_no_slowdown(Result *result, bool reversed)
 }
 
 /* Layout or chance made these ends differ, or the slowdown is GOOD's gain on another branch. */
-static void withdraw_unproven(Result *result, const GPtrArray *tracks)
+static void withdraw_unproven(Result *result, const GPtrArray *quarries)
 {
     unsigned index = 0;
 
     FOR_EACH (Case, c, result->cases)
-        if (c->verdict == VERDICT_REGRESSED && !((const Track *)tracks->pdata[index++])->upheld)
+        if (c->verdict == VERDICT_REGRESSED && !((const Quarry *)quarries->pdata[index++])->upheld)
             case_conclude(c, VERDICT_INCONCLUSIVE,
                           "BAD measured slower, but no part of the range is confirmed to be");
 }
 
-static bool search(Probe *probe, const GPtrArray *commits, GError **error)
+static bool search(Witness *witness, const GPtrArray *commits, GError **error)
 {
-    Result *result = probe->session->result;
+    Result *result = witness->session->result;
     const char *good = result->sides[SIDE_BASE].commit;
     const char *bad = result->sides[SIDE_HEAD].commit;
     bool reversed = commits->len < 2;
-    g_autoptr(GPtrArray) tracks = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) quarries = g_ptr_array_new_with_free_func(g_free);
 
     FOR_EACH (const Case, c, result->cases)
         if (c->verdict == VERDICT_REGRESSED)
-            hunt_add_track(tracks, c->name);
+            hunt_add_quarry(quarries, c->name);
     if (reversed)
         result_warn(result,
                     "The ends look swapped: BAD is an ancestor of GOOD. Try `perfgate bisect "
                     "%.12s %.12s`.",
                     bad, good);
 
-    if (tracks->len == 0)
+    if (quarries->len == 0)
         explain_no_slowdown(result, reversed);
-    else if (!hunt(probe, commits, tracks, error))
+    else if (!hunt(witness, commits, quarries, error))
         return false;
     else if (!reversed)
-        withdraw_unproven(result, tracks);
+        withdraw_unproven(result, quarries);
     return true;
 }
 
@@ -133,16 +133,16 @@ static ExitCode bisect_between(Session *session, const Snapshot *good, const Sna
     if (!bookmark)
         return EXIT_TROUBLE;
 
-    Probe probe = probe_start(session, bookmark->journal);
-    probe.save = bookmark_save;
-    probe.save_data = bookmark;
-    if (!compare_ends(&probe, bookmark, good->commit, bad->commit, error))
+    Witness witness = witness_start(session, bookmark->journal);
+    witness.save = bookmark_save;
+    witness.save_data = bookmark;
+    if (!compare_ends(&witness, bookmark, good->commit, bad->commit, error))
         return EXIT_TROUBLE;
     FOR_EACH (const Case, c, bookmark->ends)
         g_ptr_array_add(result->cases, schema_copy(&case_schema, c));
 
     g_autoptr(GError) cause = NULL;
-    if (!search(&probe, commits, &cause)) {
+    if (!search(&witness, commits, &cause)) {
         g_autofree char *trouble = g_strdup_printf(
             "The search is not finished: %s. The same command goes on from here.", cause->message);
         result_add_trouble(result, trouble);

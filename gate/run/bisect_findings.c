@@ -5,23 +5,24 @@
 
 #include <math.h>
 
-static const char *commit_at(const ProbeLine *line, unsigned position)
+static const char *commit_at(const WitnessLine *line, unsigned position)
 {
     return line->commits->pdata[position];
 }
 
-static void fill_effect(Effect *effect, const Subject *subject, const Reading *reading)
+static void fill_effect(Effect *effect, const Curve *curve, const Reading *reading)
 {
-    const Track *track = subject->owner;
+    const Quarry *quarry = curve->owner;
 
-    *effect = (Effect){g_strdup(track->name),
-                       g_strdup(track->metric),
-                       reading->change,
-                       {reading->interval[0], reading->interval[1]},
-                       track->whole > 0 ? fmin(level_of(reading->change) / track->whole, 1) : NAN};
+    *effect =
+        (Effect){g_strdup(quarry->name),
+                 g_strdup(quarry->metric),
+                 reading->change,
+                 {reading->interval[0], reading->interval[1]},
+                 quarry->whole > 0 ? fmin(level_of(reading->change) / quarry->whole, 1) : NAN};
 }
 
-static char *explain_candidates(const ProbeLine *line, const Piece *step)
+static char *explain_candidates(const WitnessLine *line, const Piece *step)
 {
     g_autoptr(GPtrArray) reasons = g_ptr_array_new_with_free_func(g_free);
     unsigned untried = 0;
@@ -62,14 +63,14 @@ static bool describe_commits(Repo *repo, Culprit *culprit, GError **error)
     return true;
 }
 
-static bool add_step(const ProbeLine *line, const Subject *subject, const Piece *step,
+static bool add_step(const WitnessLine *line, const Curve *curve, const Piece *step,
                      GPtrArray *list, GError **error)
 {
     Culprit *culprit = schema_new(&culprit_schema);
     Effect *effect = schema_new(&effect_schema);
     unsigned known = list->len;
 
-    fill_effect(effect, subject, &step->reading);
+    fill_effect(effect, curve, &step->reading);
     culprit_add_effect(culprit, effect);
     culprit->parent = g_strdup(commit_at(line, step->from));
     for (unsigned i = step->from + 1; i <= step->to; i++)
@@ -78,25 +79,25 @@ static bool add_step(const ProbeLine *line, const Subject *subject, const Piece 
         culprit->reason = explain_candidates(line, step);
 
     culprits_add(list, culprit);
-    return list->len == known || describe_commits(line->probe->session->repo, culprit, error);
+    return list->len == known || describe_commits(line->witness->session->repo, culprit, error);
 }
 
-bool findings_add_culprits(const ProbeLine *line, const Subject *subject, GPtrArray *culprits,
+bool findings_add_culprits(const WitnessLine *line, const Curve *curve, GPtrArray *culprits,
                            GError **error)
 {
-    Track *track = subject->owner;
+    Quarry *quarry = curve->owner;
 
-    FOR_EACH (const Piece, piece, subject->pieces) {
+    FOR_EACH (const Piece, piece, curve->pieces) {
         g_autofree char *change = units_format_change(piece->reading.change);
         if (piece->state == PIECE_GAIN || piece->state == PIECE_UNDONE)
-            result_note(line->probe->session->result, "%.10s changed %s by %s%s.",
-                        commit_at(line, piece->to), track->name, change,
+            result_note(line->witness->session->result, "%.10s changed %s by %s%s.",
+                        commit_at(line, piece->to), quarry->name, change,
                         piece->state == PIECE_UNDONE ? ", which a later commit took back" : "");
         if (piece->state != PIECE_CULPRIT)
             continue;
 
-        track->upheld = true;
-        if (!add_step(line, subject, piece, culprits, error))
+        quarry->upheld = true;
+        if (!add_step(line, curve, piece, culprits, error))
             return false;
     }
     return true;
@@ -110,11 +111,11 @@ static int larger_first(const void *a, const void *b)
     return (x < y) - (x > y);
 }
 
-static GPtrArray *steps_within(const Subject *subject, const Rise *rise)
+static GPtrArray *steps_within(const Curve *curve, const Rise *rise)
 {
     GPtrArray *steps = g_ptr_array_new();
 
-    FOR_EACH (Piece, piece, subject->pieces)
+    FOR_EACH (Piece, piece, curve->pieces)
         if (piece->state == PIECE_MISS && piece->from >= rise->from && piece->to <= rise->to &&
             piece->reading.change > 0)
             g_ptr_array_add(steps, piece);
@@ -122,73 +123,72 @@ static GPtrArray *steps_within(const Subject *subject, const Rise *rise)
     return steps;
 }
 
-static bool add_slope(const ProbeLine *line, const Subject *subject, const Rise *rise,
-                      GError **error)
+static bool add_slope(const WitnessLine *line, const Curve *curve, const Rise *rise, GError **error)
 {
-    g_autoptr(GPtrArray) steps = steps_within(subject, rise);
+    g_autoptr(GPtrArray) steps = steps_within(curve, rise);
     Slope *slope = schema_new(&slope_schema);
 
-    g_ptr_array_add(line->probe->session->result->bisection.slopes, slope);
+    g_ptr_array_add(line->witness->session->result->bisection.slopes, slope);
     slope->from = g_strdup(commit_at(line, rise->from));
     slope->to = g_strdup(commit_at(line, rise->to));
     slope->commits = rise->to - rise->from;
-    fill_effect(&slope->effect, subject, &rise->reading);
+    fill_effect(&slope->effect, curve, &rise->reading);
     FOR_EACH (const Piece, step, steps)
-        if (!add_step(line, subject, step, slope->steps, error))
+        if (!add_step(line, curve, step, slope->steps, error))
             return false;
     return true;
 }
 
-static void warn_unexplained(const ProbeLine *line, const Subject *subject, const Rise *rise)
+static void warn_unexplained(const WitnessLine *line, const Curve *curve, const Rise *rise)
 {
-    const Track *track = subject->owner;
-    g_autoptr(GPtrArray) steps = steps_within(subject, rise);
+    const Quarry *quarry = curve->owner;
+    g_autoptr(GPtrArray) steps = steps_within(curve, rise);
     g_autofree char *change = units_format_change(rise->reading.change);
     g_autoptr(GString) sentence = g_string_new(NULL);
 
     g_string_printf(sentence, "%s changed by %s from %.10s to %.10s, and no commit is confirmed.",
-                    track->name, change, commit_at(line, rise->from), commit_at(line, rise->to));
+                    quarry->name, change, commit_at(line, rise->from), commit_at(line, rise->to));
     if (steps->len > 0) {
         const Piece *step = steps->pdata[0];
         g_autofree char *size = units_format_change(step->reading.change);
         g_string_append_printf(sentence, " The largest step found is %s, at %.10s.", size,
                                commit_at(line, step->to));
     }
-    result_warn(line->probe->session->result,
+    result_warn(line->witness->session->result,
                 "%s A lower --threshold or a larger --budget may settle it.", sentence->str);
 }
 
-static Trail *trail_of(const ProbeLine *line, const Subject *subject)
+static Trail *trail_of(const WitnessLine *line, const Curve *curve)
 {
-    g_autofree double *levels = subject_levels(subject);
+    g_autofree double *levels = curve_levels(curve);
     Trail *trail = schema_new(&trail_schema);
 
-    trail->name = g_strdup(((const Track *)subject->owner)->name);
-    for (unsigned i = 0; i < subject->length; i++)
-        if (!isnan(levels[i]) || subject->unusable[i]) {
+    trail->name = g_strdup(((const Quarry *)curve->owner)->name);
+    for (unsigned i = 0; i < curve->length; i++)
+        if (!isnan(levels[i]) || curve->unusable[i]) {
             TrailPoint point = {g_strdup(commit_at(line, i)), i, expm1(levels[i])};
             g_ptr_array_add(trail->points, g_memdup2(&point, sizeof point));
         }
     return trail;
 }
 
-bool findings_add_course(const ProbeLine *line, const Subject *subject, GError **error)
+bool findings_add_course(const WitnessLine *line, const Curve *curve, GError **error)
 {
-    Result *result = line->probe->session->result;
-    Track *track = subject->owner;
+    Result *result = line->witness->session->result;
+    Quarry *quarry = curve->owner;
 
-    if (isnan(subject->whole.change)) {
+    if (isnan(curve->whole.change)) {
         result_warn(result, "%s is not bisected: it cannot be measured at both %.10s and %.10s.",
-                    track->name, commit_at(line, 0), commit_at(line, subject->length - 1));
+                    quarry->name, commit_at(line, 0), commit_at(line, curve->length - 1));
         return true;
     }
 
-    g_ptr_array_add(result->bisection.trails, trail_of(line, subject));
-    FOR_EACH (const Rise, rise, subject->rises) {
-        track->upheld = true;
+    g_ptr_array_add(result->bisection.trails, trail_of(line, curve));
+    FOR_EACH (const Rise, rise, curve->rises) {
+        quarry->upheld = true;
         if (!rise->gradual)
-            warn_unexplained(line, subject, rise);
-        else if (!add_slope(line, subject, rise, error))
+            warn_unexplained(line, curve, rise);
+        else if (!add_slope(line, curve, rise, error))
             return false;
     }
     return true;

@@ -12,7 +12,7 @@
 /* A merge stays accused unless commits inside it explain this much of its step. */
 static const double EXPLAINED_PART = 0.5;
 
-static bool find_culprits(Probe *probe, const GPtrArray *commits, const GPtrArray *tracks,
+static bool find_culprits(Witness *witness, const GPtrArray *commits, const GPtrArray *quarries,
                           bool is_branch, GPtrArray *culprits, GError **error);
 
 GPtrArray *hunt_line(Session *session, const char *good, const char *bad, GError **error)
@@ -29,22 +29,22 @@ GPtrArray *hunt_line(Session *session, const char *good, const char *bad, GError
     return history_line(session->repo, start, bad, error);
 }
 
-void hunt_add_track(GPtrArray *tracks, const char *name)
+void hunt_add_quarry(GPtrArray *quarries, const char *name)
 {
-    g_ptr_array_add(tracks, g_memdup2(&(Track){name, .whole = NAN}, sizeof(Track)));
+    g_ptr_array_add(quarries, g_memdup2(&(Quarry){name, .whole = NAN}, sizeof(Quarry)));
 }
 
-static GPtrArray *subjects_of(const Session *session, const GPtrArray *tracks, unsigned length)
+static GPtrArray *curves_of(const Session *session, const GPtrArray *quarries, unsigned length)
 {
     Policy policy = session_policy(session);
-    GPtrArray *subjects = g_ptr_array_new_with_free_func((GDestroyNotify)subject_free);
+    GPtrArray *curves = g_ptr_array_new_with_free_func((GDestroyNotify)curve_free);
 
-    FOR_EACH (Track, track, tracks) {
-        g_autofree char *suite = g_strndup(track->name, strcspn(track->name, "/"));
-        g_ptr_array_add(subjects, subject_new(track, policy_threshold(&policy, track->name),
-                                              g_quark_from_string(suite), length));
+    FOR_EACH (Quarry, quarry, quarries) {
+        g_autofree char *suite = g_strndup(quarry->name, strcspn(quarry->name, "/"));
+        g_ptr_array_add(curves, curve_new(quarry, policy_threshold(&policy, quarry->name),
+                                          g_quark_from_string(suite), length));
     }
-    return subjects;
+    return curves;
 }
 
 static double level_in(const GPtrArray *culprits, const char *name)
@@ -58,10 +58,10 @@ static double level_in(const GPtrArray *culprits, const char *name)
     return level;
 }
 
-static bool search_branch(Probe *probe, const Culprit *merge, const char *tip,
-                          const GPtrArray *tracks, GPtrArray *inner, GError **error)
+static bool search_branch(Witness *witness, const Culprit *merge, const char *tip,
+                          const GPtrArray *quarries, GPtrArray *inner, GError **error)
 {
-    Session *session = probe->session;
+    Session *session = witness->session;
     g_autoptr(GError) cause = NULL;
     g_autofree char *fork = history_merge_base(session->repo, merge->parent, tip, &cause);
     g_autoptr(GPtrArray) commits = fork ? history_line(session->repo, fork, tip, &cause) : NULL;
@@ -72,10 +72,10 @@ static bool search_branch(Probe *probe, const Culprit *merge, const char *tip,
     }
 
     g_autoptr(GPtrArray) affected = g_ptr_array_new();
-    FOR_EACH (Track, track, tracks)
-        if (g_ptr_array_find_with_equal_func(merge->cases, track->name, g_str_equal, NULL))
-            g_ptr_array_add(affected, track);
-    return commits->len < 2 || find_culprits(probe, commits, affected, true, inner, error);
+    FOR_EACH (Quarry, quarry, quarries)
+        if (g_ptr_array_find_with_equal_func(merge->cases, quarry->name, g_str_equal, NULL))
+            g_ptr_array_add(affected, quarry);
+    return commits->len < 2 || find_culprits(witness, commits, affected, true, inner, error);
 }
 
 /* Moves the inner culprits to `culprits`, and strikes the cases that they explain off the merge. */
@@ -99,11 +99,11 @@ static void pass_blame(Culprit *merge, GPtrArray *inner, GPtrArray *culprits)
 }
 
 /* Takes `culprit`. Once *going is false, a merge is dropped, since its branch was not searched. */
-static void accuse(Probe *probe, Culprit *culprit, const GPtrArray *tracks, GPtrArray *culprits,
-                   bool *going, GError **error)
+static void accuse(Witness *witness, Culprit *culprit, const GPtrArray *quarries,
+                   GPtrArray *culprits, bool *going, GError **error)
 {
     g_autoptr(Commit) commit =
-        repo_commit(probe->session->repo, culprit->candidates->pdata[0], NULL);
+        repo_commit(witness->session->repo, culprit->candidates->pdata[0], NULL);
     bool is_merge = culprit->candidates->len == 1 && commit && g_strv_length(commit->parents) > 1;
     g_autoptr(GPtrArray) inner = g_ptr_array_new();
 
@@ -111,7 +111,7 @@ static void accuse(Probe *probe, Culprit *culprit, const GPtrArray *tracks, GPtr
         log_info("%.10s is a merge; searching the commits that it brought in", commit->id);
     for (unsigned i = 0; is_merge && *going && commit->parents[i]; i++)
         if (!g_str_equal(commit->parents[i], culprit->parent))
-            *going = search_branch(probe, culprit, commit->parents[i], tracks, inner, error);
+            *going = search_branch(witness, culprit, commit->parents[i], quarries, inner, error);
 
     pass_blame(culprit, inner, culprits);
     if (culprit->cases->len > 0 && (*going || !is_merge))
@@ -120,29 +120,29 @@ static void accuse(Probe *probe, Culprit *culprit, const GPtrArray *tracks, GPtr
         schema_free(&culprit_schema, culprit);
 }
 
-static bool find_culprits(Probe *probe, const GPtrArray *commits, const GPtrArray *tracks,
+static bool find_culprits(Witness *witness, const GPtrArray *commits, const GPtrArray *quarries,
                           bool is_branch, GPtrArray *culprits, GError **error)
 {
     g_autoptr(GHashTable) reasons = g_hash_table_new(g_str_hash, g_str_equal);
-    g_autoptr(GPtrArray) subjects = subjects_of(probe->session, tracks, commits->len);
+    g_autoptr(GPtrArray) curves = curves_of(witness->session, quarries, commits->len);
     g_autoptr(GPtrArray) found = g_ptr_array_new();
-    ProbeLine line = {probe, commits, reasons};
-    bool going = search_line(subjects, &(Oracle){probe_compare, &line}, error);
+    WitnessLine line = {witness, commits, reasons};
+    bool going = search_line(curves, &(Oracle){witness_compare, &line}, error);
 
-    FOR_EACH (const Subject, subject, subjects) {
+    FOR_EACH (const Curve, curve, curves) {
         if (!is_branch)
-            ((Track *)subject->owner)->whole = level_of(subject->whole.change);
-        going &= findings_add_culprits(&line, subject, found, going ? error : NULL);
+            ((Quarry *)curve->owner)->whole = level_of(curve->whole.change);
+        going &= findings_add_culprits(&line, curve, found, going ? error : NULL);
         if (going && !is_branch)
-            going = findings_add_course(&line, subject, error);
+            going = findings_add_course(&line, curve, error);
     }
     FOR_EACH (Culprit, culprit, found)
-        accuse(probe, culprit, tracks, culprits, &going, error);
+        accuse(witness, culprit, quarries, culprits, &going, error);
     return going;
 }
 
-bool hunt(Probe *probe, const GPtrArray *commits, const GPtrArray *tracks, GError **error)
+bool hunt(Witness *witness, const GPtrArray *commits, const GPtrArray *quarries, GError **error)
 {
-    return commits->len < 2 ||
-           find_culprits(probe, commits, tracks, false, probe->session->result->culprits, error);
+    return commits->len < 2 || find_culprits(witness, commits, quarries, false,
+                                             witness->session->result->culprits, error);
 }

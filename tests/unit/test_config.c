@@ -165,7 +165,7 @@ static const char *const MISTAKES[][2] = {
     {SUITE "    <<: text\n", "'<<' takes a mapping"},
     {SUITE "[a]: b\n", ":4: a key must be text"},
     {SUITE "build: 'open\n", "starts on line 4"},
-    {SUITE "# caf\xE9\n", ":4: invalid trailing UTF-8 octet; save the file as UTF-8"},
+    {SUITE "# caf\xE9\n", ":4: incomplete UTF-8 octet sequence; save the file as UTF-8"},
     {SUITE "---\ngate: false\n", ":5: a second document"},
 };
 

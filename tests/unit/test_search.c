@@ -20,7 +20,7 @@ typedef struct {
     bool *broken;
     bool *built[2];
     unsigned builds, questions;
-    GPtrArray *subjects;
+    GPtrArray *curves;
 } World;
 
 static double gaussian(GRand *random)
@@ -37,10 +37,10 @@ static World *world_new(unsigned seed, unsigned length, unsigned cases, double l
                      .noise = seed % 2 ? 0.005 : 0.02,
                      .questions_allowed = G_MAXUINT,
                      .broken = g_new0(bool, length),
-                     .subjects = g_ptr_array_new_with_free_func((GDestroyNotify)subject_free)};
+                     .curves = g_ptr_array_new_with_free_func((GDestroyNotify)curve_free)};
     for (unsigned i = 0; i < cases; i++) {
         world->steps[i] = g_new0(double, length);
-        g_ptr_array_add(world->subjects, subject_new(world->steps[i], THRESHOLD, 0, length));
+        g_ptr_array_add(world->curves, curve_new(world->steps[i], THRESHOLD, 0, length));
     }
     for (unsigned which = 0; which < 2; which++) {
         world->built[which] = g_new0(bool, length);
@@ -60,7 +60,7 @@ static void world_free(World *world)
         g_free(world->built[which]);
     }
     g_free(world->broken);
-    g_ptr_array_unref(world->subjects);
+    g_ptr_array_unref(world->curves);
     g_rand_free(world->random);
     g_free(world);
 }
@@ -132,26 +132,26 @@ static bool compare(const Question *question, Reading *readings, void *data, GEr
 
     if (world->questions++ >= world->questions_allowed)
         return error_set(error, ERROR_DEADLINE, "too late");
-    for (unsigned i = 0; i < question->subjects->len; i++)
-        readings[i] = answer(world, question, ((Subject *)question->subjects->pdata[i])->owner);
+    for (unsigned i = 0; i < question->curves->len; i++)
+        readings[i] = answer(world, question, ((Curve *)question->curves->pdata[i])->owner);
     return true;
 }
 
-static Subject *search(World *world)
+static Curve *search(World *world)
 {
-    ck_assert(search_line(world->subjects, &(Oracle){compare, world}, NULL));
-    return world->subjects->pdata[0];
+    ck_assert(search_line(world->curves, &(Oracle){compare, world}, NULL));
+    return world->curves->pdata[0];
 }
 
 typedef struct {
     unsigned right, wrong;
 } Score;
 
-static void score(Score *total, const Subject *subject)
+static void score(Score *total, const Curve *curve)
 {
-    const double *steps = subject->owner;
+    const double *steps = curve->owner;
 
-    FOR_EACH (const Piece, piece, subject->pieces)
+    FOR_EACH (const Piece, piece, curve->pieces)
         if (piece->state == PIECE_CULPRIT) {
             bool right = piece->to == piece->from + 1 && steps[piece->to] > THRESHOLD;
             total->right += right;
@@ -227,19 +227,19 @@ START_TEST(cases_share_builds)
         world->steps[1][shared] = world->steps[2][shared] = log(1.3);
         search(world);
 
-        FOR_EACH (const Subject, subject, world->subjects)
-            score(&total, subject);
+        FOR_EACH (const Curve, curve, world->curves)
+            score(&total, curve);
         ck_assert_uint_eq(total.right, 3);
         ck_assert_uint_eq(total.wrong, 0);
         ck_assert_uint_le(world->builds, 13);
     }
 }
 
-static const Piece *only_culprit(const Subject *subject)
+static const Piece *only_culprit(const Curve *curve)
 {
     const Piece *found = NULL;
 
-    FOR_EACH (const Piece, piece, subject->pieces)
+    FOR_EACH (const Piece, piece, curve->pieces)
         if (piece->state == PIECE_CULPRIT) {
             ck_assert_ptr_null(found);
             found = piece;
@@ -304,9 +304,9 @@ START_TEST(a_slope_accuses_nobody)
         for (unsigned i = start; i < start + 20; i++)
             world->steps[0][i] = 0.005;
 
-        Subject *subject = search(world);
-        score(&total, subject);
-        FOR_EACH (const Rise, rise, subject->rises)
+        Curve *curve = search(world);
+        score(&total, curve);
+        FOR_EACH (const Rise, rise, curve->rises)
             described += rise->gradual && rise->from < start + 6 && rise->to > start + 13;
         ck_assert_uint_le(world->builds, 26);
     }
@@ -324,9 +324,9 @@ START_TEST(a_step_stands_out_from_a_slope)
             world->steps[0][i] = 0.002;
         world->steps[0][pick(world, 1, 63)] = log(1.06);
 
-        Subject *subject = search(world);
-        score(&total, subject);
-        ck_assert_uint_ge(subject->rises->len, 1);
+        Curve *curve = search(world);
+        score(&total, curve);
+        ck_assert_uint_ge(curve->rises->len, 1);
     }
     ck_assert_uint_ge(total.right, 495);
     ck_assert_uint_eq(total.wrong, 0);
@@ -353,9 +353,9 @@ START_TEST(an_interruption_keeps_what_is_proven)
     world->steps[0][10] = log(1.5);
     world->steps[0][50] = log(1.1);
     world->questions_allowed = 11;
-    ck_assert(!search_line(world->subjects, &(Oracle){compare, world}, &error));
+    ck_assert(!search_line(world->curves, &(Oracle){compare, world}, &error));
     ck_assert(error_is(error, ERROR_DEADLINE));
-    ck_assert_uint_eq(only_culprit(world->subjects->pdata[0])->to, 10);
+    ck_assert_uint_eq(only_culprit(world->curves->pdata[0])->to, 10);
 }
 
 void unit_tests(TCase *tests)

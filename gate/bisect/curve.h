@@ -40,7 +40,7 @@ typedef struct {
 typedef struct {
     void *owner;
     double threshold;
-    unsigned suite; /* subjects of one suite build, or fail to, together */
+    unsigned suite; /* curves of one suite build, or fail to, together */
     unsigned length;
 
     Reading whole;        /* from the first commit to the last */
@@ -49,14 +49,14 @@ typedef struct {
     GPtrArray *rises;     /* Rise */
     bool *unusable;       /* by position */
     unsigned misses;
-} Subject;
+} Curve;
 
 /* For a line of `length` commits, two or more. */
-Subject *subject_new(void *owner, double threshold, unsigned suite, unsigned length);
-void subject_free(Subject *subject);
+Curve *curve_new(void *owner, double threshold, unsigned suite, unsigned length);
+void curve_free(Curve *curve);
 
 /* Replaces a piece with a step inside it, and with what lies before and after that step. */
-void subject_split(Subject *subject, Piece *piece, Piece step);
+void curve_split(Curve *curve, Piece *piece, Piece step);
 
 /* Each position's level, counted from the first commit; NAN where it is unknown. */
-double *subject_levels(const Subject *subject);
+double *curve_levels(const Curve *curve);

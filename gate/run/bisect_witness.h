@@ -4,13 +4,13 @@
 #include "gate/bisect/journal.h"
 #include "gate/run/comparison.h"
 
-/* The owner of a Subject. */
+/* The owner of a Curve. */
 typedef struct {
     const char *name;
     const char *metric; /* the one that is followed; NULL until the first answer settles it */
     double whole;       /* the level of its whole slowdown, of which culprits have shares */
     bool upheld;        /* a step or a rise is proven slower */
-} Track;
+} Quarry;
 
 typedef struct {
     Session *session;
@@ -21,24 +21,24 @@ typedef struct {
     /* Optional; called when the journal has grown. */
     bool (*save)(void *data, GError **error);
     void *save_data;
-} Probe;
+} Witness;
 
-/* The data of probe_compare(). */
+/* The data of witness_compare(). */
 typedef struct {
-    Probe *probe;
+    Witness *witness;
     const GPtrArray *commits; /* by position */
     GHashTable *reasons;      /* commit -> why it was last unusable; the journal owns the text */
-} ProbeLine;
+} WitnessLine;
 
 /* Borrows both. */
-Probe probe_start(Session *session, Journal *journal);
+Witness witness_start(Session *session, Journal *journal);
 
 /* comparison_run() on two commits, within the budget. `comparison` needs no sides. */
-GPtrArray *probe_measure(Probe *probe, const char *from, const char *to, Comparison comparison,
-                         GError **error);
+GPtrArray *witness_measure(Witness *witness, const char *from, const char *to,
+                           Comparison comparison, GError **error);
 
 /* Enters a judged case in the journal. A NULL metric is the one that its verdict rests on. */
-void probe_record(Probe *probe, const char *question, const Case *c, const char *metric);
+void witness_record(Witness *witness, const char *question, const Case *c, const char *metric);
 
 /* An Oracle's function. */
-bool probe_compare(const Question *question, Reading *readings, void *line, GError **error);
+bool witness_compare(const Question *question, Reading *readings, void *line, GError **error);

@@ -1,9 +1,9 @@
-#include "gate/run/bisect_probe.h"
+#include "gate/run/bisect_witness.h"
 
 #include "gate/base/clock.h"
 #include "gate/base/list.h"
 #include "gate/base/log.h"
-#include "gate/bisect/subject.h"
+#include "gate/bisect/curve.h"
 
 #include <math.h>
 
@@ -15,10 +15,10 @@ static const double LEVEL_ERROR_RATE = 0.01;
 static const double BUDGET_PART = 0.35;
 static const double BUDGET_DREGS = 0.02;
 
-Probe probe_start(Session *session, Journal *journal)
+Witness witness_start(Session *session, Journal *journal)
 {
     double budget_s = session->options->budget_s;
-    return (Probe){session, journal, .budget_s = budget_s > 0 ? budget_s : INFINITY};
+    return (Witness){session, journal, .budget_s = budget_s > 0 ? budget_s : INFINITY};
 }
 
 static bool fail_late(GError **error)
@@ -26,13 +26,13 @@ static bool fail_late(GError **error)
     return error_set(error, ERROR_DEADLINE, "the deadline has passed");
 }
 
-static bool has_time(const Probe *probe, GError **error)
+static bool has_time(const Witness *witness, GError **error)
 {
-    const Options *options = probe->session->options;
+    const Options *options = witness->session->options;
 
     if (clock_now_s() >= options->deadline_s)
         return fail_late(error);
-    return probe->budget_s > BUDGET_DREGS * options->budget_s ||
+    return witness->budget_s > BUDGET_DREGS * options->budget_s ||
            error_set(error, ERROR_DEADLINE, "the budget is spent");
 }
 
@@ -46,11 +46,11 @@ static bool was_cut_short(const GPtrArray *cases, double spent_s, double left_s)
     return left_s <= 0;
 }
 
-GPtrArray *probe_measure(Probe *probe, const char *from, const char *to, Comparison comparison,
-                         GError **error)
+GPtrArray *witness_measure(Witness *witness, const char *from, const char *to,
+                           Comparison comparison, GError **error)
 {
-    Session *session = probe->session;
-    if (!has_time(probe, error))
+    Session *session = witness->session;
+    if (!has_time(witness, error))
         return NULL;
 
     g_autoptr(Snapshot) base = snapshot_take(session->repo, from, error);
@@ -62,10 +62,10 @@ GPtrArray *probe_measure(Probe *probe, const char *from, const char *to, Compari
     comparison.sides[SIDE_BASE] = base;
     comparison.sides[SIDE_HEAD] = head;
     comparison.goal.budget_s =
-        isfinite(probe->budget_s) ? BUDGET_PART * probe->budget_s : session->config->budget_s;
+        isfinite(witness->budget_s) ? BUDGET_PART * witness->budget_s : session->config->budget_s;
     g_autoptr(GPtrArray) cases = comparison_run(session, &comparison, error);
     double spent_s = session->result->measured_s - before_s;
-    probe->budget_s -= spent_s;
+    witness->budget_s -= spent_s;
 
     /* What the deadline cut short must not be recorded as all that there is to know. */
     if (cases && was_cut_short(cases, spent_s, session->options->deadline_s - clock_now_s())) {
@@ -94,10 +94,10 @@ static Reading reading_of(const Case *c, const Metric *metric)
     return reading;
 }
 
-void probe_record(Probe *probe, const char *question, const Case *c, const char *metric)
+void witness_record(Witness *witness, const char *question, const Case *c, const char *metric)
 {
     const Metric *followed = metric ? case_find_metric(c, metric) : case_deciding_metric(c);
-    Answer *answer = journal_add(probe->journal, question, c->name);
+    Answer *answer = journal_add(witness->journal, question, c->name);
 
     answer->metric = g_strdup(followed ? followed->name : metric);
     answer->reading = reading_of(c, followed);
@@ -107,29 +107,29 @@ void probe_record(Probe *probe, const char *question, const Case *c, const char 
                                                                   : "lacks the case");
 }
 
-static Track *track_at(const Question *question, unsigned index)
+static Quarry *quarry_at(const Question *question, unsigned index)
 {
-    return ((const Subject *)question->subjects->pdata[index])->owner;
+    return ((const Curve *)question->curves->pdata[index])->owner;
 }
 
 static bool is_direction_clear(const Case *c, void *data)
 {
     const Question *question = data;
-    const char *metric = track_at(question, 0)->metric;
+    const char *metric = quarry_at(question, 0)->metric;
     Reading reading = reading_of(c, case_find_metric(c, metric));
 
     return question_is_answered(question, &reading, c->threshold);
 }
 
-static void announce(const ProbeLine *line, const Question *question)
+static void announce(const WitnessLine *line, const Question *question)
 {
     static const char *const verbs[] = {"trying", "comparing", "confirming"};
-    unsigned count = question->subjects->len;
+    unsigned count = question->curves->len;
     unsigned left = question->steps_left - 1;
     g_autofree char *cases =
-        count == 1 ? g_strdup(track_at(question, 0)->name) : g_strdup_printf("%u cases", count);
+        count == 1 ? g_strdup(quarry_at(question, 0)->name) : g_strdup_printf("%u cases", count);
 
-    log_info("step %u (about %u left): %s %.10s against %.10s, for %s", line->probe->steps, left,
+    log_info("step %u (about %u left): %s %.10s against %.10s, for %s", line->witness->steps, left,
              verbs[question->ask], (char *)line->commits->pdata[question->to],
              (char *)line->commits->pdata[question->from], cases);
 }
@@ -148,37 +148,37 @@ static bool was_never_started(const Case *c)
 }
 
 /* `cases` is NULL where the head does not build. */
-static bool record_all(Probe *probe, const Question *question, const char *key,
+static bool record_all(Witness *witness, const Question *question, const char *key,
                        const GPtrArray *cases, GError **error)
 {
-    for (unsigned i = 0; i < question->subjects->len; i++) {
-        const Track *track = track_at(question, i);
-        if (journal_find(probe->journal, key, track->name))
+    for (unsigned i = 0; i < question->curves->len; i++) {
+        const Quarry *quarry = quarry_at(question, i);
+        if (journal_find(witness->journal, key, quarry->name))
             continue;
 
-        const Case *c = cases ? find_case(cases, track->name) : NULL;
+        const Case *c = cases ? find_case(cases, quarry->name) : NULL;
         if (c && was_never_started(c))
             return error_set(error, ERROR_DEADLINE, "the budget is too small for a round of %s",
                              c->name);
         if (c) {
-            probe_record(probe, key, c, track->metric);
+            witness_record(witness, key, c, quarry->metric);
             continue;
         }
 
-        Answer *answer = journal_add(probe->journal, key, track->name);
+        Answer *answer = journal_add(witness->journal, key, quarry->name);
         answer->reading.finding = cases ? FOUND_NO_HEAD : FOUND_NO_BUILD;
         answer->reason = g_strdup(cases ? "lacks the case" : "does not build or start");
     }
-    return !probe->save || probe->save(probe->save_data, error);
+    return !witness->save || witness->save(witness->save_data, error);
 }
 
-static bool measure_missing(const ProbeLine *line, const Question *question, const char *key,
+static bool measure_missing(const WitnessLine *line, const Question *question, const char *key,
                             GError **error)
 {
     g_autoptr(GPtrArray) names = g_ptr_array_new();
-    for (unsigned i = 0; i < question->subjects->len; i++)
-        if (!journal_find(line->probe->journal, key, track_at(question, i)->name))
-            g_ptr_array_add(names, (char *)track_at(question, i)->name);
+    for (unsigned i = 0; i < question->curves->len; i++)
+        if (!journal_find(line->witness->journal, key, quarry_at(question, i)->name))
+            g_ptr_array_add(names, (char *)quarry_at(question, i)->name);
     if (names->len == 0)
         return true;
 
@@ -192,31 +192,31 @@ static bool measure_missing(const ProbeLine *line, const Question *question, con
     announce(line, question);
     g_autoptr(GError) cause = NULL;
     g_autoptr(GPtrArray) cases =
-        probe_measure(line->probe, line->commits->pdata[question->from],
-                      line->commits->pdata[question->to], comparison, &cause);
+        witness_measure(line->witness, line->commits->pdata[question->from],
+                        line->commits->pdata[question->to], comparison, &cause);
     if (cases || error_is(cause, ERROR_BUILD))
-        return record_all(line->probe, question, key, cases, error);
+        return record_all(line->witness, question, key, cases, error);
     g_propagate_error(error, g_steal_pointer(&cause));
     return false;
 }
 
-bool probe_compare(const Question *question, Reading *readings, void *line, GError **error)
+bool witness_compare(const Question *question, Reading *readings, void *line, GError **error)
 {
-    const ProbeLine *on = line;
+    const WitnessLine *on = line;
     char **commits = (char **)on->commits->pdata;
     g_autofree char *key = journal_question(question->ask, commits[question->from],
                                             commits[question->to], commits[question->end]);
 
-    on->probe->steps++;
+    on->witness->steps++;
     if (!measure_missing(on, question, key, error))
         return false;
 
-    for (unsigned i = 0; i < question->subjects->len; i++) {
-        Track *track = track_at(question, i);
-        const Answer *answer = journal_find(on->probe->journal, key, track->name);
+    for (unsigned i = 0; i < question->curves->len; i++) {
+        Quarry *quarry = quarry_at(question, i);
+        const Answer *answer = journal_find(on->witness->journal, key, quarry->name);
         readings[i] = answer->reading;
-        if (!track->metric)
-            track->metric = answer->metric ? answer->metric : "time";
+        if (!quarry->metric)
+            quarry->metric = answer->metric ? answer->metric : "time";
         if (answer->reason)
             g_hash_table_insert(on->reasons, commits[question->to], answer->reason);
     }
