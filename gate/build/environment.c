@@ -42,6 +42,11 @@ void environment_prepend(GStrv *environment, const char *name, const char *folde
     environment_set(environment, name, value);
 }
 
+bool environment_is_plain(const char *path)
+{
+    return !path[strspn(path, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "/._-+@")];
+}
+
 static char *name_of(const char *variable)
 {
     return g_strndup(variable, strcspn(variable, "="));

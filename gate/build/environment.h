@@ -2,6 +2,7 @@
 #pragma once
 
 #include <glib.h>
+#include <stdbool.h>
 
 /* process_environment() less an outer make's settings, plus `variables`, which may be NULL. */
 GStrv environment_new(char *const *variables);
@@ -14,3 +15,6 @@ void environment_identify(char **environment, char *const *variables, const char
 /* Puts a folder at the front of a list such as PATH. */
 void environment_prepend(GStrv *environment, const char *name, const char *folder);
 void environment_set(GStrv *environment, const char *name, const char *value);
+
+/* Whether a path survives unquoted use, as in `$CC` or `$(pkg-config --libs)`. */
+bool environment_is_plain(const char *path);

@@ -83,9 +83,16 @@ bool harness_write(const Harness *harness, const char *prefix, GError **error)
 {
     for (guint i = 0; i < harness->paths->len; i++) {
         size_t length = 0;
-        const char *bytes = g_bytes_get_data(harness->contents->pdata[i], &length);
+        const char *data = g_bytes_get_data(harness->contents->pdata[i], &length);
+        g_autoptr(GString) bytes = g_string_new_len(data, (gssize)length);
         g_autofree char *path = g_build_filename(prefix, harness->paths->pdata[i], NULL);
-        if (!file_write(path, bytes, (gssize)length, error))
+
+        /* The search paths of harness_announce() name the same folders, and need no quotes. */
+        if (g_str_has_suffix(path, ".pc") && !environment_is_plain(prefix)) {
+            g_string_replace(bytes, "-I${prefix}/include", "", 0);
+            g_string_replace(bytes, "-L${prefix}/lib", "", 0);
+        }
+        if (!file_write(path, bytes->str, (gssize)bytes->len, error))
             return false;
     }
     return true;

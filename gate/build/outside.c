@@ -7,7 +7,7 @@
 /* A line of the list is one of these, and an absolute path. */
 typedef enum { HEADERS = 'h', LIBRARIES = 'l', ONE_FILE = 'f' } Kind;
 
-/* Past this many, a folder such as / counts as always changed. */
+/* Past this many, as under -I/, a build is not kept. */
 enum { MAX_FILES = 200000 };
 
 typedef struct {

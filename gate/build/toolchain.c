@@ -15,8 +15,9 @@
 
 enum { VERSION_TIMEOUT_S = 30, VERSION_LIMIT = 1 << 16, DATABASE_LIMIT = 256 << 20 };
 
-const char *const COMPILER_VARIABLES[] = {"CC",   "CXX",   "CUDACXX", "CUDAHOSTCXX",
-                                          "NVCC", "RUSTC", NULL};
+const CompilerVariable COMPILER_VARIABLES[] = {
+    {"CC", "cc"},   {"CXX", "c++"},  {"CUDACXX", "nvcc"}, {"CUDAHOSTCXX", NULL},
+    {"NVCC", NULL}, {"RUSTC", NULL}, {NULL, NULL}};
 
 static const char *const COMPILER_NAMES[] = {"cc",    "c++",     "gcc",  "g++",   "gfortran",
                                              "clang", "clang++", "nvcc", "rustc", NULL};
@@ -157,21 +158,13 @@ static void scan_folder(Toolchain *toolchain, const char *folder, GHashTable *pa
     }
 }
 
-/* The default compilers first, then those that only a variable names. */
-static const char *default_compiler(const char *variable)
-{
-    return g_str_equal(variable, "CC")        ? "cc"
-           : g_str_equal(variable, "CXX")     ? "c++"
-           : g_str_equal(variable, "CUDACXX") ? "nvcc"
-                                              : NULL;
-}
-
 /* The program that a variable, or its default, would start; or NULL. */
-static char *chosen_compiler(const Toolchain *toolchain, char **environment, const char *variable)
+static char *chosen_compiler(const Toolchain *toolchain, char **environment,
+                             const CompilerVariable *variable)
 {
-    const char *command = g_environ_getenv(environment, variable);
+    const char *command = g_environ_getenv(environment, variable->name);
     if (!command || !*command)
-        command = default_compiler(variable);
+        command = variable->fallback;
     if (!command)
         return NULL;
 
@@ -240,8 +233,8 @@ static char *describe(const Toolchain *toolchain, char **environment, GPtrArray 
 {
     g_autoptr(GPtrArray) versions = g_ptr_array_new_with_free_func(g_free);
 
-    for (const char *const *variable = COMPILER_VARIABLES; *variable; variable++) {
-        g_autofree char *path = chosen_compiler(toolchain, environment, *variable);
+    for (const CompilerVariable *variable = COMPILER_VARIABLES; variable->name; variable++) {
+        g_autofree char *path = chosen_compiler(toolchain, environment, variable);
         if (!path)
             continue;
         g_autofree char *version = compiler_is_script(path)

@@ -18,8 +18,13 @@ typedef struct {
     char *identity;       /* changes with a tool, a system package, or the processor */
 } Toolchain;
 
-/* The variables that name a compiler; NULL ends them. */
-extern const char *const COMPILER_VARIABLES[];
+typedef struct {
+    const char *name;
+    const char *fallback; /* what builds use when it is unset; may be NULL */
+} CompilerVariable;
+
+/* The variables that name a compiler. One without a name ends them. */
+extern const CompilerVariable COMPILER_VARIABLES[];
 
 Toolchain *toolchain_new(char **environment);
 void toolchain_free(Toolchain *toolchain);

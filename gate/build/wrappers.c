@@ -32,7 +32,9 @@ static const char WRAPPER[] =
     "COMPILER_PATH=${COMPILER_PATH#\"$libexec\"}\n"
     "COMPILER_PATH=${COMPILER_PATH#:}\n"
     "[ -n \"$COMPILER_PATH\" ] || unset COMPILER_PATH\n"
-    "unset CCC_OVERRIDE_OPTIONS CC_PRINT_OPTIONS\n"
+    "CCC_OVERRIDE_OPTIONS=${CCC_OVERRIDE_OPTIONS#\"$edits\"}\n"
+    "[ -n \"$CCC_OVERRIDE_OPTIONS\" ] || unset CCC_OVERRIDE_OPTIONS\n"
+    "unset CC_PRINT_OPTIONS\n"
     "case $#$1 in 0|1-[-vV]*|1-dump*|1-print*|*-cc1*) exec \"$compiler\" \"$@\" ;; esac\n"
     "printf '%s\\n' \"$compiler\" $aligned \"$@\" >>\"$notes\"\n"
     "if [ -n \"$ccache\" ]; then\n"
@@ -50,7 +52,7 @@ static const char WRAPPER[] =
 static const char *const GCC_STAGES[] = {"cc1", "cc1plus", "f951"};
 static const char GCC_STAGE[] =
     "printf '%s\\n' \"$COLLECT_GCC\" $aligned \"$@\" >>\"$notes\"\n"
-    "COMPILER_PATH=${COMPILER_PATH#\"$libexec\"}\n"
+    "COMPILER_PATH=${COMPILER_PATH##*\"$libexec\"}\n"
     "exec \"$(\"$COLLECT_GCC\" -print-prog-name=\"${0##*/}\")\" $flags \"$@\"\n";
 
 static const char *c_flags(bool align, unsigned layout)
@@ -82,6 +84,17 @@ static char *flags_for(const Wrappers *wrappers, CompilerKind kind)
     if (kind == COMPILER_CLANG)
         return g_strconcat(flags, " " CLANG_SILENCE, NULL);
     return g_strdelimit(g_strconcat("-Xcompiler=", flags, NULL), " ", ',');
+}
+
+/* For CCC_OVERRIDE_OPTIONS, where `#` keeps clang quiet about the edits and `^` puts a flag first.
+ */
+static char *clang_edits(const Wrappers *wrappers)
+{
+    g_autofree char *flags = flags_for(wrappers, COMPILER_CLANG);
+    g_autoptr(GString) edits = g_string_new(flags);
+
+    g_string_replace(edits, " ", " ^", 0);
+    return g_strdup_printf("# ^%s ", edits->str);
 }
 
 static void append_variable(GString *script, const char *name, const char *value)
@@ -120,9 +133,11 @@ static bool write_wrapper(const Wrappers *wrappers, const Compiler *compiler, co
                   !compiler_is_script(compiler->path);
     /* Without it the debug information, and so ccache's key, would hold the copy's path. */
     g_autofree char *map = g_strdup_printf("-fdebug-prefix-map=%s=.", wrappers->copy);
+    g_autofree char *edits = clang_edits(wrappers);
     g_autoptr(GString) script = start_script(wrappers, compiler->kind);
 
     append_variable(script, "compiler", compiler->path);
+    append_variable(script, "edits", edits);
     append_variable(script, "base", wrappers->base);
     append_variable(script, "ccache", cached ? ccache : NULL);
     append_variable(script, "map", cached ? map : NULL);
@@ -169,13 +184,14 @@ static bool wrap_path(const Wrappers *wrappers, const char *ccache, GStrv *envir
     return true;
 }
 
-/* The wrapper keeps the compiler's name, from which build systems guess its kind. */
+/* The wrapper keeps the compiler's name, from which build systems guess its kind. Where
+ * its path would need quotes, hook_drivers() has to do. */
 static bool wrap_variable(const Wrappers *wrappers, const char *ccache, const char *variable,
                           GStrv *environment, GError **error)
 {
     const char *command = g_environ_getenv(*environment, variable);
     g_autoptr(Compiler) compiler = command ? compiler_named_by(command, wrappers->toolchain) : NULL;
-    if (!compiler)
+    if (!compiler || !environment_is_plain(wrappers->folder))
         return true;
 
     g_autofree char *ending = g_strconcat("/", compiler->name, NULL);
@@ -203,11 +219,10 @@ static bool hook_drivers(const Wrappers *wrappers, GStrv *environment, GError **
     environment_set(environment, "CC_PRINT_OPTIONS", "1");
     environment_set(environment, "CC_PRINT_OPTIONS_FILE", notes);
     if (wrappers->align) {
-        /* `#` keeps clang quiet about the edits, and `^` puts a flag first. */
-        g_autofree char *flags = flags_for(wrappers, COMPILER_CLANG);
-        g_autoptr(GString) edits = g_string_new(flags);
-        g_string_replace(edits, " ", " ^", 0);
-        environment_set(environment, "CCC_OVERRIDE_OPTIONS", g_string_prepend(edits, "# ^")->str);
+        g_autofree char *edits = clang_edits(wrappers);
+        g_autofree char *all =
+            g_strconcat(edits, g_environ_getenv(*environment, "CCC_OVERRIDE_OPTIONS"), NULL);
+        environment_set(environment, "CCC_OVERRIDE_OPTIONS", all);
     }
     return true;
 }
@@ -216,8 +231,8 @@ bool wrappers_install(const Wrappers *wrappers, GStrv *environment, GError **err
 {
     const char *ccache = prepare_ccache(wrappers->toolchain, environment);
 
-    for (const char *const *variable = COMPILER_VARIABLES; *variable; variable++)
-        if (!wrap_variable(wrappers, ccache, *variable, environment, error))
+    for (const CompilerVariable *variable = COMPILER_VARIABLES; variable->name; variable++)
+        if (!wrap_variable(wrappers, ccache, variable->name, environment, error))
             return false;
     return wrap_path(wrappers, ccache, environment, error) &&
            hook_drivers(wrappers, environment, error);

@@ -1,10 +1,13 @@
 #include "gate/repo/checkout.h"
 
 #include "gate/base/file.h"
-#include "gate/base/janitor.h"
-#include "gate/base/list.h"
 #include "gate/repo/borrower.h"
 #include "gate/repo/difference.h"
+#include "gate/repo/submodule.h"
+
+#include <unistd.h>
+
+enum { PATHS_PER_COMMAND = 500 };
 
 /* The commit is checked out first, then `restored`, and then `changes`. */
 struct Checkout {
@@ -117,26 +120,21 @@ static bool run_git(const Writer *writer, const char *const *arguments)
     return git != NULL;
 }
 
-/* `git COMMAND OPTION` on the paths, each ended by a NUL. */
-static bool run_git_on(const Writer *writer, const char *command, const char *option,
-                       const GString *paths)
+static bool run_git_on(const Writer *writer, const char *const *command, const GPtrArray *paths)
 {
-    if (!paths->len)
-        return true;
-    g_autofree char *scratch = janitor_scratch_folder(writer->error);
-    if (!scratch)
-        return false;
+    for (guint start = 0; start < paths->len; start += PATHS_PER_COMMAND) {
+        g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+        g_strv_builder_add(words, "--literal-pathspecs");
+        g_strv_builder_addv(words, (const char **)command);
+        g_strv_builder_add(words, "--");
+        for (guint i = start; i < MIN(paths->len, start + PATHS_PER_COMMAND); i++)
+            g_strv_builder_add(words, paths->pdata[i]);
 
-    g_autofree char *file = g_build_filename(scratch, "paths", NULL);
-    const char *arguments[] = {"--literal-pathspecs",  command, option, "--pathspec-file-nul",
-                               "--pathspec-from-file", file,    NULL};
-    return file_write(file, paths->str, (gssize)paths->len, writer->error) &&
-           run_git(writer, arguments);
-}
-
-static void append_path(GString *paths, const char *path)
-{
-    g_string_append_len(paths, path, (gssize)strlen(path) + 1);
+        g_auto(GStrv) arguments = g_strv_builder_end(words);
+        if (!run_git(writer, (const char *const *)arguments))
+            return false;
+    }
+    return true;
 }
 
 static bool write_commit(const Writer *writer)
@@ -170,20 +168,32 @@ static bool write_commit(const Writer *writer)
 static bool write_restored(const Writer *writer, bool deletions)
 {
     const Checkout *checkout = writer->checkout;
-    g_autoptr(GString) paths = g_string_new(NULL);
+    const char *remove[] = {"rm", "-qf", NULL};
+    const char *restore[] = {"checkout", checkout->overlay_commit, NULL};
+    g_autoptr(GPtrArray) paths = g_ptr_array_new();
 
     for (GTreeNode *node = g_tree_node_first(checkout->restored); node;
          node = g_tree_node_next(node))
         if (deletions == !((const Change *)g_tree_node_value(node))->mode)
-            append_path(paths, g_tree_node_key(node));
-    return deletions ? run_git_on(writer, "rm", "-qf", paths)
-                     : run_git_on(writer, "checkout", checkout->overlay_commit, paths);
+            g_ptr_array_add(paths, g_tree_node_key(node));
+    return run_git_on(writer, deletions ? remove : restore, paths);
+}
+
+/* An overlay's folder may be a link in the commit beneath, and lead out of the copy. */
+static void clear_way(const char *folder, const char *name)
+{
+    for (const char *slash = strchr(name, '/'); slash; slash = strchr(slash + 1, '/')) {
+        g_autofree char *parent = g_strdup_printf("%s/%.*s", folder, (int)(slash - name), name);
+        unlink(parent); /* spares a real folder */
+    }
 }
 
 static bool write_change(const Writer *writer, const char *name, const Change *change)
 {
     g_autofree char *path = g_build_filename(writer->folder, name, NULL);
 
+    if (change->mode)
+        clear_way(writer->folder, name);
     if (change->mode != GIT_FILEMODE_COMMIT)
         return change_apply(change, path, writer->error);
     if (!change->nested)
@@ -195,7 +205,7 @@ static bool write_change(const Writer *writer, const char *name, const Change *c
 
 static bool write_changes(const Writer *writer, bool deletions)
 {
-    g_autoptr(GString) added = g_string_new(NULL);
+    g_autoptr(GPtrArray) added = g_ptr_array_new();
 
     for (GTreeNode *node = g_tree_node_first(writer->checkout->changes); node;
          node = g_tree_node_next(node)) {
@@ -205,55 +215,11 @@ static bool write_changes(const Writer *writer, bool deletions)
         if (!write_change(writer, g_tree_node_key(node), change))
             return false;
         if (change->added && change->saved)
-            append_path(added, g_tree_node_key(node));
+            g_ptr_array_add(added, g_tree_node_key(node));
     }
-    /* For builds that ask `git ls-files` or `git describe --dirty`. */
-    return run_git_on(writer, "add", "--force", added);
-}
-
-/* The user's clone of a submodule, checked out or not, or NULL. */
-static Repo *find_clone(Repo *parent, git_submodule *submodule)
-{
-    if (!parent)
-        return NULL;
-
-    g_autofree char *top = g_build_filename(repo_root(parent), git_submodule_path(submodule), NULL);
-    g_autofree char *stored = g_build_filename(git_repository_commondir(repo_git(parent)),
-                                               "modules", git_submodule_name(submodule), NULL);
-    Repo *clone = repo_open_exactly(top, false);
-    return clone ? clone : repo_open_exactly(stored, true);
-}
-
-/* The user's settings outrank .gitmodules, which is all that libgit2's submodules read. */
-static char *submodule_setting(git_submodule *submodule, const char *key)
-{
-    g_autofree char *name = g_strdup_printf("submodule.%s.%s", git_submodule_name(submodule), key);
-    g_autoptr(git_config) config = NULL;
-    const char *value = NULL;
-
-    if (git_repository_config_snapshot(&config, git_submodule_owner(submodule)) == 0)
-        git_config_get_string(&value, config, name);
-    return g_strdup(value);
-}
-
-static char *submodule_url(git_submodule *submodule)
-{
-    char *url = submodule_setting(submodule, "url");
-    git_buf resolved = {0};
-
-    if (!url && git_submodule_url(submodule) &&
-        git_submodule_resolve_url(&resolved, git_submodule_owner(submodule),
-                                  git_submodule_url(submodule)) == 0)
-        url = g_strdup(resolved.ptr);
-    git_buf_dispose(&resolved);
-    return url;
-}
-
-static bool is_switched_off(git_submodule *submodule)
-{
-    g_autofree char *update = submodule_setting(submodule, "update");
-    return update ? g_str_equal(update, "none")
-                  : git_submodule_update_strategy(submodule) == GIT_SUBMODULE_UPDATE_NONE;
+    /* For builds that ask `git ls-files`. Storing an object that the user has would touch it. */
+    const char *add[] = {"update-index", "--add", "--replace", "--info-only", NULL};
+    return run_git_on(writer, add, added);
 }
 
 static int write_submodule(git_submodule *submodule, const char *name, void *data)
@@ -266,20 +232,15 @@ static int write_submodule(git_submodule *submodule, const char *name, void *dat
     if (!id || (change && (change->mode != GIT_FILEMODE_COMMIT || change->nested)))
         return 0;
 
-    g_autoptr(Repo) clone = find_clone(parent->lender, submodule);
-    if (!clone && is_switched_off(submodule))
+    g_autoptr(Repo) clone = submodule_find_clone(submodule, parent->lender);
+    if (!clone && submodule_is_switched_off(submodule))
         return 0;
 
     g_autofree char *commit = g_strdup(git_oid_tostr_s(id));
-    g_autofree char *url = clone ? NULL : submodule_url(submodule);
+    g_autofree char *url = clone ? NULL : submodule_url(submodule, parent->lender);
     g_autofree char *folder = g_build_filename(writer->folder, path, NULL);
-    g_autoptr(Checkout) checkout =
-        checkout_new((BorrowerSpec){.lender = clone,
-                                    .access = clone ? clone : parent->access,
-                                    .origin = clone ? NULL
-                                              : url ? url
-                                                    : "",
-                                    .head = commit});
+    g_autoptr(Checkout) checkout = checkout_new((BorrowerSpec){
+        .lender = clone, .access = clone ? clone : parent->access, .origin = url, .head = commit});
     if (checkout_write(checkout, folder, writer->deadline_s, writer->error))
         return 0;
 
