@@ -6,12 +6,12 @@
 #include <signal.h>
 #include <stdio.h>
 
-extern const Command init_command, list_command, run_command, check_command, compare_command,
-    report_command, post_command, doctor_command;
+extern const Command init_command, list_command, run_command, check_command, bisect_command,
+    compare_command, report_command, post_command, doctor_command;
 
-static const Command *const COMMANDS[] = {&init_command,  &list_command,    &run_command,
-                                          &check_command, &compare_command, &report_command,
-                                          &post_command,  &doctor_command};
+static const Command *const COMMANDS[] = {&init_command,   &list_command,   &run_command,
+                                          &check_command,  &bisect_command, &compare_command,
+                                          &report_command, &post_command,   &doctor_command};
 
 static void print_commands(FILE *stream, const char *prefix)
 {

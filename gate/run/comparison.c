@@ -86,7 +86,8 @@ static GPtrArray *copy_cases(const GPtrArray *cases)
 GPtrArray *comparison_list(Session *session, const Comparison *comparison, GError **error)
 {
     g_auto(Lineup) lineup = {.session = session, .comparison = comparison};
-    return line_up(&lineup, false, error) ? copy_cases(lineup.own) : NULL;
+    return line_up(&lineup, session->result->kind == RESULT_REFRESH, error) ? copy_cases(lineup.own)
+                                                                            : NULL;
 }
 
 double comparison_error_rate(const Session *session, const GPtrArray *cases)

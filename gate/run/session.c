@@ -1,7 +1,6 @@
 #include "gate/run/session.h"
 
 #include "gate/base/clock.h"
-#include "gate/base/file.h"
 
 static Config *read_config(const Snapshot *snapshot, GError **error)
 {
@@ -11,17 +10,10 @@ static Config *read_config(const Snapshot *snapshot, GError **error)
     return text ? config_parse(text, length, CONFIG_FILE_NAME, error) : NULL;
 }
 
-static Config *read_config_file(const char *path, GError **error)
-{
-    size_t length = 0;
-    g_autofree char *text = file_read(path, CONFIG_FILE_LIMIT, &length, error);
-    return text ? config_parse(text, length, path, error) : NULL;
-}
-
 static Config *read_head_config(const Session *session, GError **error)
 {
     if (session->options->config_path)
-        return read_config_file(session->options->config_path, error);
+        return config_read(session->options->config_path, error);
 
     /* A commit from before perfgate.yml is measured by today's. */
     g_autoptr(GError) problem = NULL;
@@ -32,7 +24,7 @@ static Config *read_head_config(const Session *session, GError **error)
     if (!error_is(problem, ERROR_MISSING))
         g_propagate_error(error, g_steal_pointer(&problem));
     else if (g_file_test(today, G_FILE_TEST_EXISTS))
-        return read_config_file(today, error);
+        return config_read(today, error);
     else
         error_fail(error, "there is no %s; `perfgate init` writes one", today);
     return NULL;

@@ -73,12 +73,22 @@ static inline uint64_t allocating(Data *data, size_t step, size_t work)
     return data->random;
 }
 
-/* One chain of dependent steps, so that each extra call costs as much as any other. */
+/* Each call waits for the one before, through memory, so an extra one costs as much as any other.
+ */
+__attribute__((noinline)) static void tiny_call(Data *data, size_t step)
+{
+    for (size_t i = 0; i < step; i++)
+        next_random(&data->random);
+}
+
 static inline uint64_t tiny(Data *data, size_t step, size_t work)
 {
-    for (data->owed += work; data->owed >= WORK; data->owed -= WORK)
-        for (size_t i = 0; i < step; i++)
-            next_random(&data->random);
+    tiny_call(data, step);
+    data->owed += work - WORK;
+    if (data->owed >= WORK) {
+        data->owed -= WORK;
+        tiny_call(data, step);
+    }
     return data->random;
 }
 
