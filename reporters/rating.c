@@ -9,8 +9,10 @@ const char *const level_names[] = {"L1 cache", "L2 cache", "L3 cache", "memory"}
 /* Above this, more than one core worked, and one core's ceilings say nothing. */
 static const double ONE_CORE_PERCENT = 150;
 
-/* The ceilings are measurements too; only a share well above them is suspect. */
-static const double IMPLAUSIBLE = 1.25, EXCELLENT = 0.7, GOOD = 0.4, FAIR = 0.15;
+/* The ceilings are measurements too, and an update in place counts each cache line twice: so only
+ * a share well above 1 is suspect. */
+static const double MOST_OF_FLOPS = 1.25, MOST_OF_BANDWIDTH = 2.2;
+static const double EXCELLENT = 0.7, GOOD = 0.4, FAIR = 0.15;
 
 /* Below this, calls and loop ends outweigh the work. */
 static const double TINY_NS = 100;
@@ -26,15 +28,24 @@ static MemoryLevel level_holding(double bytes, const Machine *machine)
     return level;
 }
 
-static const char *advise(double share, bool compute, MemoryLevel level, double ns)
+static bool is_implausible(double share, bool compute)
 {
-    if (share > IMPLAUSIBLE)
+    return share > (compute ? MOST_OF_FLOPS : MOST_OF_BANDWIDTH);
+}
+
+static const char *advise(const Case *c, double share, bool compute, MemoryLevel level)
+{
+    if (is_implausible(share, compute))
         return "Check the declared work, and that the compiler has not removed some of it.";
     if (share >= EXCELLENT)
         return compute ? "Only fewer operations or more cores will help."
                        : "Only moving fewer bytes will help: fuse passes or narrow the types.";
-    if (ns < TINY_NS)
+    if (c->primary.sides[SIDE_HEAD].median < TINY_NS)
         return "So short a call is mostly overhead: do more work in each.";
+    if (share < GOOD && !(c->flops > 0))
+        return "Arithmetic or latency limits it, not bandwidth; declare its flops to see which.";
+    if (share < GOOD && !(c->bytes > 0))
+        return "Vectorise it, unless memory limits it; declare its bytes to see.";
     if (compute)
         return share < FAIR
                    ? "The vector units mostly idle: vectorise, and keep operands in registers."
@@ -66,11 +77,11 @@ Rating rating_of(const Case *c, const Machine *machine)
         .ceiling = compute ? ceilings->flops : ceilings->bytes[level],
         .unit = compute ? "FLOP/s" : "B/s",
         .bound = compute ? "compute" : level_names[level],
-        .word = share > IMPLAUSIBLE  ? "implausible"
-                : share >= EXCELLENT ? "excellent"
-                : share >= GOOD      ? "good"
-                : share >= FAIR      ? "fair"
-                                     : "poor",
-        .advice = advise(share, compute, level, ns),
+        .word = is_implausible(share, compute) ? "implausible"
+                : share >= EXCELLENT           ? "excellent"
+                : share >= GOOD                ? "good"
+                : share >= FAIR                ? "fair"
+                                               : "poor",
+        .advice = advise(c, share, compute, level),
     };
 }

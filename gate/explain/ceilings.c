@@ -36,14 +36,17 @@ static Ceilings *measure(const Machine *machine)
 {
     /* Each well inside its cache, and well past the one before. An unknown size stays NAN. */
     double sizes[LEVEL_COUNT] = {
-        machine->l1_bytes / 2, machine->l2_bytes / 4,
+        machine->l1_bytes * 3 / 4, machine->l2_bytes / 4,
         isnan(machine->l3_bytes) ? NAN : fmin(machine->l3_bytes / 2, 4 * machine->l2_bytes),
         fmin(fmax(4 * machine->l3_bytes, LEAST_MEMORY_BYTES), MOST_MEMORY_BYTES)};
     size_t total = (size_t)sizes[LEVEL_MEMORY];
-    float *buffer = mmap(NULL, total, PROT_READ | PROT_WRITE,
-                         MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);
+    float *buffer = mmap(NULL, total, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (buffer == MAP_FAILED)
         return NULL;
+
+    /* Large pages spare address translation; and untouched pages would all be the same one. */
+    madvise(buffer, total, MADV_HUGEPAGE);
+    memset(buffer, 0, total);
 
     PeakLoops loops = peak_loops();
     Ceilings *ceilings = schema_new(&ceilings_schema);
@@ -54,7 +57,7 @@ static Ceilings *measure(const Machine *machine)
         if (sizes[level] >= PEAK_ALIGNMENT && sizes[level] <= sizes[LEVEL_MEMORY]) {
             size_t bytes = (size_t)sizes[level] / PEAK_ALIGNMENT * PEAK_ALIGNMENT;
             ceilings->bytes[level] =
-                fmax(best_rate(loops.read, buffer, bytes), best_rate(loops.update, buffer, bytes));
+                fmax(best_rate(loops.read, buffer, bytes), best_rate(loops.add, buffer, bytes));
         }
     }
     munmap(buffer, total);

@@ -32,18 +32,19 @@ enum { CHAINS = 12, UNROLL = 8 };
         return (double)bytes * (double)passes;                                                     \
     }                                                                                              \
                                                                                                    \
-    attributes static double name##_update(float *buffer, size_t bytes, size_t passes)             \
+    attributes static double name##_add(float *buffer, size_t bytes, size_t passes)                \
     {                                                                                              \
-        name##_vector *data = (name##_vector *)buffer;                                             \
+        size_t count = bytes / (vector_bytes) / 3 / UNROLL * UNROLL;                               \
+        name##_vector *sum = (name##_vector *)buffer, *a = sum + count, *b = a + count;            \
         for (size_t pass = 0; pass < passes; pass++) {                                             \
-            for (size_t i = 0; i < bytes / (vector_bytes); i += UNROLL)                            \
-                UNROLLED for (size_t k = 0; k < UNROLL; k++) data[i + k] += 1;                     \
+            for (size_t i = 0; i < count; i += UNROLL)                                             \
+                UNROLLED for (size_t k = 0; k < UNROLL; k++) sum[i + k] = a[i + k] + b[i + k];     \
             BARRIER();                                                                             \
         }                                                                                          \
-        return 2 * (double)bytes * (double)passes;                                                 \
+        return 3.0 * (vector_bytes) * (double)count * (double)passes;                              \
     }                                                                                              \
                                                                                                    \
-    static const PeakLoops name = {name##_multiply_add, name##_read, name##_update}
+    static const PeakLoops name = {name##_multiply_add, name##_read, name##_add}
 // NOLINTEND(bugprone-macro-parentheses)
 
 DEFINE_LOOPS(portable, 16, );

@@ -8,7 +8,7 @@ typedef double (*PeakLoop)(float *buffer, size_t bytes, size_t passes);
 
 typedef struct {
     PeakLoop multiply_add; /* touches only the buffer's start */
-    PeakLoop read, update;
+    PeakLoop read, add;
 } PeakLoops;
 
 enum { PEAK_ALIGNMENT = 4096 }; /* of a buffer's address and its size */
