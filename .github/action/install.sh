@@ -18,6 +18,7 @@ echo "$INPUT_PACKAGES" >"$lists/packages/job-input.txt"
 "$lists/install-packages" job
 
 if ! "$prefix/bin/perfgate" --version >/dev/null 2>&1; then
+    echo "Compiling perfgate"
     make -s -C "$source" -j "$(nproc)" install BUILD="$prefix.build" PREFIX="$prefix"
 fi
 echo "$prefix/bin" >>"$GITHUB_PATH"

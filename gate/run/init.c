@@ -149,9 +149,7 @@ static bool copy_action(const Project *project, GError **error)
 static bool write_workflows(Project *project, GError **error)
 {
     g_autofree char *path = g_build_filename(project->root, CONFIG_FILE_NAME, NULL);
-    size_t length = 0;
-    g_autofree char *text = file_read(path, CONFIG_FILE_LIMIT, &length, error);
-    g_autoptr(Config) config = text ? config_parse(text, length, CONFIG_FILE_NAME, error) : NULL;
+    g_autoptr(Config) config = config_read(path, error);
     if (!config)
         return false;
 

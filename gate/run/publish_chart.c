@@ -13,10 +13,7 @@ static Config *read_config(const Repo *repo, const Options *options)
     g_autofree char *path = options->config_path
                                 ? g_strdup(options->config_path)
                                 : g_build_filename(repo_root(repo), CONFIG_FILE_NAME, NULL);
-    size_t length = 0;
-    g_autofree char *text = file_read(path, CONFIG_FILE_LIMIT, &length, NULL);
-
-    return text ? config_parse(text, length, path, NULL) : NULL;
+    return config_read(path, NULL);
 }
 
 char *publish_chart(const Result *result, const Options *options)

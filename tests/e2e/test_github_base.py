@@ -1,6 +1,6 @@
 """The base and the acceptances of each event, on a checkout like the one in CI."""
 import pytest
-from conftest import Project
+from conftest import CONFIG, Project
 from github_support import LABEL, NUMBER, job, pull, pull_job
 
 pytest_plugins = ["github_fixture"]
@@ -155,3 +155,17 @@ def test_check_posts_and_keeps_the_token_from_the_build(project, github):
     run = project.perfgate("check", "--post", env=pull_job(project, github), expect=2)
     assert [status["state"] for status in github.statuses] == ["error"]
     assert "ghs_" not in run.stdout + run.stderr + run.report() + github.comments[0]["body"]
+
+
+def test_the_chart_is_shown_from_the_baseline_branch_but_never_a_forks(project, github):
+    origin = project.path.parent / "origin.git"
+    project.git("init", "-q", "--bare", origin)
+    project.git("remote", "add", "origin", origin)
+    project.commit({"perfgate.yml": CONFIG + "baseline: {branch: data}\n"}, costs=SLOW_A)
+    project.perfgate("check", "--post", env=pull_job(project, github, pull(fork=True)), expect=1)
+    assert ".svg?raw" not in github.comments[0]["body"] and project.git("ls-remote", "origin") == ""
+
+    project.perfgate("check", "--post", env=pull_job(project, github), expect=1)
+    commit = project.git("-C", origin, "rev-parse", "data")
+    assert f"/blob/{commit}/charts/latest.svg?raw=true" in github.comments[0]["body"]
+    assert "<svg" in project.git("-C", origin, "show", "data:charts/latest.svg")

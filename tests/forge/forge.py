@@ -92,14 +92,11 @@ class Forge:
                    "--container-daemon-socket", "-", "-s", f"GITHUB_TOKEN={self.token}"]
         for name, value in {"GITHUB_API_URL": API, "GITHUB_SERVER_URL": SERVER, "GIT_PAGER": "cat",
                             "GITHUB_REPOSITORY": "ci/demo", "GITHUB_RUN_ID": self.runs,
-                            "RUNNER_TEMP": self.folder / "temp",
                             "STORE": self.folder / "store"}.items():
             command += ["--env", f"{name}={value}"]
         for action in ("cache@v6", "upload-artifact@v7", "download-artifact@v8"):
             command += ["--local-repository", f"actions/{action}={STAND_INS / action[:-3]}"]
 
-        shutil.rmtree(self.folder / "temp", ignore_errors=True)
-        (self.folder / "temp").mkdir()
         job = subprocess.run(command, cwd=checkout, text=True, stdout=subprocess.PIPE,
                              stderr=subprocess.STDOUT, stdin=subprocess.DEVNULL,
                              env={"PATH": os.environ["PATH"], "HOME": str(self.folder / "home"),

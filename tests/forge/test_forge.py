@@ -73,14 +73,14 @@ def gate_pull_request(forge, author):
     eventually(lambda: forge.api("repos/ci/demo/pulls",
                                  {"title": "Add perfgate", "head": "topic", "base": "main"}))
     job = forge.act("pull_request", author.pull_event(), "perfgate.yml", "test-merge", depth=1)
-    assert job.returncode == 0
+    assert job.returncode == 0 and "Compiling perfgate" in job.stdout
     assert "bench/work" in only_comment(forge)
 
     slow = author.push("Slow it down", 1300)
     event = author.pull_event()
     job = forge.act("pull_request", event, "perfgate.yml", "test-merge", depth=1)
     assert job.returncode != 0
-    assert "restored perfgate-tool-" in job.stdout and "restored perfgate-builds-" in job.stdout
+    assert "Compiling perfgate" not in job.stdout and "restored perfgate-builds-" in job.stdout
     assert "+30" in only_comment(forge)
     assert [s["status"] for s in forge.api(f"repos/ci/demo/statuses/{slow}")] == ["failure"]
     assert (forge.folder / f"store/artifacts/{forge.runs}/perfgate/result.json").exists()

@@ -11,12 +11,16 @@ runs:
   steps:
     - id: restore
       shell: bash
-      env: {KEY: "${{ inputs.key }}", PREFIXES: "${{ inputs.restore-keys }}"}
+      env:
+        FOLDER: ${{ inputs.path }}
+        KEY: ${{ inputs.key }}
+        PREFIXES: ${{ inputs.restore-keys }}
       run: |
         for prefix in "$KEY" $PREFIXES; do
           for archive in "$STORE/caches/$prefix"*; do
             [ -f "$archive" ] || continue
-            tar -xPf "$archive"
+            mkdir -p "$FOLDER"
+            tar -xf "$archive" -C "$FOLDER"
             echo "restored ${archive##*/}"
             if [ "$prefix" = "$KEY" ]; then echo hit=true >>"$GITHUB_OUTPUT"; fi
             exit 0

@@ -8,4 +8,4 @@ runs:
   steps:
     - shell: bash
       env: {KEY: "${{ inputs.key }}", FOLDER: "${{ inputs.path }}"}
-      run: tar --posix -cPf "$STORE/caches/$KEY" "$FOLDER"
+      run: tar --posix -cf "$STORE/caches/$KEY" -C "$FOLDER" .
