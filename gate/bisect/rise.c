@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-/* A rise is gradual unless one piece holds more of it than this. */
+/* What holds more of a rise than this stands for all of it. */
 static const double LION_SHARE = 0.8;
 
 /* A gain cancels a culprit when they differ by no more than this part of it, or the threshold. */
@@ -78,7 +78,11 @@ static bool examine(Curve *curve, Piece *const *run, unsigned count, const Oracl
     Rise rise = wide.gradual ? tightened(curve, wide) : wide;
     if (!prove(curve, &rise, oracle, error))
         return false;
-    if (rise.reading.finding != FOUND_SLOWER && rise.to - rise.from < wide.to - wide.from) {
+
+    /* The levels are rough, and may have cut off a part that rises too. */
+    bool holds_it =
+        rise.reading.finding == FOUND_SLOWER && level_of(rise.reading.change) > LION_SHARE * total;
+    if (!holds_it && rise.to - rise.from < wide.to - wide.from) {
         rise = wide;
         if (!prove(curve, &rise, oracle, error))
             return false;
