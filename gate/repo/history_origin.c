@@ -4,23 +4,16 @@
 #include "gate/base/log.h"
 #include "gate/base/process.h"
 #include "gate/base/text.h"
+#include "gate/repo/git_setting.h"
 #include "gate/repo/private.h"
 
 enum { FETCH_TIMEOUT_S = 900, LISTING_LIMIT = 1 << 20 };
 
-static GStrv add_git_setting(GStrv environment, const char *server, const char *name,
-                             const char *value)
+static GStrv set_for_server(GStrv environment, const char *server, const char *name,
+                            const char *value)
 {
-    const char *count = g_environ_getenv(environment, "GIT_CONFIG_COUNT");
-    unsigned index = count ? (unsigned)g_ascii_strtoull(count, NULL, 10) : 0;
     g_autofree char *key = g_strdup_printf("http.%s/.%s", server, name);
-    g_autofree char *key_variable = g_strdup_printf("GIT_CONFIG_KEY_%u", index);
-    g_autofree char *value_variable = g_strdup_printf("GIT_CONFIG_VALUE_%u", index);
-    g_autofree char *new_count = g_strdup_printf("%u", index + 1);
-
-    environment = g_environ_setenv(environment, key_variable, key, TRUE);
-    environment = g_environ_setenv(environment, value_variable, value, TRUE);
-    return g_environ_setenv(environment, "GIT_CONFIG_COUNT", new_count, TRUE);
+    return git_setting_add(environment, key, value);
 }
 
 /* The user's whole environment, which credential helpers need. */
@@ -38,9 +31,9 @@ static GStrv origin_environment(void)
 
     /* The empty value drops a header that the checkout left. After a redirect, git would send the
      * header to the new host. */
-    environment = add_git_setting(environment, server, "extraheader", "");
-    environment = add_git_setting(environment, server, "extraheader", header);
-    return add_git_setting(environment, server, "followRedirects", "false");
+    environment = set_for_server(environment, server, "extraheader", "");
+    environment = set_for_server(environment, server, "extraheader", header);
+    return set_for_server(environment, server, "followRedirects", "false");
 }
 
 static char *ask_origin(Repo *repo, const char *const *argv, GError **error)
