@@ -8,6 +8,8 @@
 #include "gate/run/bisect_hunt.h"
 #include "gate/run/deliver.h"
 
+#define SOURCES_ADVICE "For commits older than the benchmark, name its files in `sources`."
+
 bool bisect_cases(Session *session, const char *good, const char *bad, const GPtrArray *names,
                   cJSON **journal, GError **error)
 {
@@ -80,8 +82,8 @@ static void explain_no_slowdown(Result *result, bool reversed)
     FOR_EACH (const Case, c, result->cases)
         compared |= metric_pairs(&c->primary) > 0;
     if (!compared)
-        result_add_trouble(result, "No case could be measured at both GOOD and BAD. For commits "
-                                   "older than the benchmark, name its files in `sources`.");
+        result_add_trouble(result,
+                           "No case could be measured at both GOOD and BAD. " SOURCES_ADVICE);
     if (!reversed && result_count(result, VERDICT_IMPROVED) > 0)
         result_warn(result, "BAD is faster than GOOD. Are the ends swapped?");
 }
@@ -123,6 +125,14 @@ static bool search(Witness *witness, const GPtrArray *commits, GError **error)
     return true;
 }
 
+static bool has_config(const Snapshot *snapshot)
+{
+    size_t length = 0;
+    g_autofree char *text =
+        snapshot_read(snapshot, CONFIG_FILE_NAME, CONFIG_FILE_LIMIT, &length, NULL);
+    return text != NULL;
+}
+
 static ExitCode bisect_between(Session *session, const Snapshot *good, const Snapshot *bad,
                                GError **error)
 {
@@ -136,12 +146,15 @@ static ExitCode bisect_between(Session *session, const Snapshot *good, const Sna
     Witness witness = witness_start(session, bookmark->journal);
     witness.save = bookmark_save;
     witness.save_data = bookmark;
-    if (!compare_ends(&witness, bookmark, good->commit, bad->commit, error))
+    g_autoptr(GError) cause = NULL;
+    if (!compare_ends(&witness, bookmark, good->commit, bad->commit, &cause)) {
+        bool predates = error_is(cause, ERROR_BUILD) && !has_config(bad);
+        error_fail(error, "%s%s", cause->message, predates ? "\n" SOURCES_ADVICE : "");
         return EXIT_TROUBLE;
+    }
     FOR_EACH (const Case, c, bookmark->ends)
         g_ptr_array_add(result->cases, schema_copy(&case_schema, c));
 
-    g_autoptr(GError) cause = NULL;
     if (!search(&witness, commits, &cause)) {
         g_autofree char *trouble = g_strdup_printf(
             "The search is not finished: %s. The same command goes on from here.", cause->message);

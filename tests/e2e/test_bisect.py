@@ -88,7 +88,7 @@ def test_a_slope_is_described_and_accuses_nobody(project):
     run = project.perfgate("bisect", commits[0], commits[-1], "--strict", expect=3)
     (slope,) = run.result["bisection"]["slopes"]
     assert run.result["culprits"] == []
-    assert commits.index(slope["from"]) <= 3 and 9 <= commits.index(slope["to"]) < 16
+    assert slope["from"] == commits[3] and slope["to"] in commits[9:]
     assert slope["effect"]["change"] == pytest.approx(0.068)
     assert slope["steps"][0]["candidates"] == [commits[6]]
 
