@@ -1,8 +1,6 @@
 #include "gate/formats/csv.h"
 
-/* Continues past the line's end while a quote is open, and moves *at along. NULL where it is never
- * closed. */
-static GPtrArray *split_cells(char ***at, char separator)
+GPtrArray *csv_split_cells(char ***at, char separator)
 {
     g_autoptr(GPtrArray) cells = field_list_new();
     g_autoptr(GString) cell = g_string_new(NULL);
@@ -44,7 +42,7 @@ bool csv_read(Reading *reading, char **lines, char **header, RowReader *read, GE
 {
     const char *title = *header;
     char separator = title[strcspn(title, ",;")];
-    g_autoptr(GPtrArray) keys = split_cells(&header, separator);
+    g_autoptr(GPtrArray) keys = csv_split_cells(&header, separator);
     if (!keys)
         return field_fail_cut(lines, header, error);
 
@@ -56,7 +54,7 @@ bool csv_read(Reading *reading, char **lines, char **header, RowReader *read, GE
             continue;
 
         /* Google Benchmark leaves out the counters of a failed row, but ends the line. */
-        g_autoptr(GPtrArray) cells = split_cells(&at, separator);
+        g_autoptr(GPtrArray) cells = csv_split_cells(&at, separator);
         if (!cells || (cells->len < keys->len && !at[1]))
             return field_fail_cut(lines, start, error);
         if (cells->len < MIN(keys->len, 5))

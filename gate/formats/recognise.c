@@ -52,7 +52,6 @@ static size_t stamp_length(const char *line)
     return i + (line[i] == ' ');
 }
 
-/* Removes what terminals and logs add: byte-order marks, colours, time stamps, carriage returns. */
 static void clean(char *text)
 {
     const char *from = text;
@@ -78,7 +77,7 @@ static void clean(char *text)
     *to = '\0';
 }
 
-static char *decode(const char *bytes, size_t length, GError **error)
+char *recognise_decode(const char *bytes, size_t length, GError **error)
 {
     /* PowerShell redirects output as UTF-16. */
     bool wide =
@@ -145,7 +144,7 @@ static const char *find_catch2_xml(const char *text)
 bool recognise_and_read(Reading *reading, const char *bytes, size_t length, const char *saved_name,
                         GError **error)
 {
-    g_autofree char *text = decode(bytes, length, error);
+    g_autofree char *text = recognise_decode(bytes, length, error);
     if (!text)
         return false;
 
