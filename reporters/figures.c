@@ -86,7 +86,8 @@ char *figure_change(const Metric *metric)
 {
     if (isnan(metric->change) || figure_significant(metric))
         return phrase_format("{c}", metric->change);
-    return g_strdup("~");
+    return g_strdup(isfinite(metric->interval[1]) || metric->verdict == VERDICT_UNCHANGED ? "~"
+                                                                                          : "?");
 }
 
 char *figure_interval(const double interval[2])

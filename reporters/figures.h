@@ -31,7 +31,7 @@ double figure_hidden_slowdown(const Case *c);
 /* Whether the data tells the change apart from none. */
 bool figure_significant(const Metric *metric);
 
-/* Phrases. A change that is not significant is "~". */
+/* Phrases. A change that is not significant is "~", or "?" where nothing bounds it. */
 char *figure_change(const Metric *metric);
 char *figure_interval(const double interval[2]);
 char *figure_sparkline(const GArray *history);

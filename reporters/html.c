@@ -14,6 +14,9 @@
  */
 enum { ROWS_AT_FIRST = 100 };
 
+/* Details are most of a page's bytes and time. The rows past these are the least important. */
+enum { ROWS_WITH_DETAILS = 2000 };
+
 #define EMBED(name, path)                                                                          \
     __asm__(".pushsection .rodata\n" #name ": .incbin \"" path "\"\n.byte 0\n.popsection");        \
     extern const char(name)[] __attribute__((visibility("hidden")))
@@ -93,7 +96,7 @@ static void append_table(Page *page, const Table *table)
         g_string_append(out, line < ROWS_AT_FIRST ? "<tr>" : "<tr hidden>");
         FOR_EACH_COLUMN (i, table)
             append_cell(out, &row->cells[i], table_column(table, i)->numeric);
-        if (row->c)
+        if (row->c && (line < ROWS_WITH_DETAILS || page->result->kind == RESULT_BASELINE))
             append_details(page, row->c);
         g_string_append_c(out, '\n');
     }

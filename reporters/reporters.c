@@ -78,11 +78,11 @@ static char *result_text(const Result *result)
 
 bool reporters_write(const Result *result, const char *folder, GError **error)
 {
-    if (!open_folder(folder, error) || !put(folder, RESULT_FILE, result_text(result), error))
+    if (!open_folder(folder, error))
         return false;
 
     Drawing drawing = charts_start(result);
-    bool written = true;
+    bool written = put(folder, RESULT_FILE, result_text(result), error);
     for (size_t i = 0; written && i < G_N_ELEMENTS(REPORTS); i++)
         written = put(folder, REPORTS[i].name, REPORTS[i].render(result), error);
 
