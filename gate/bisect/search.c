@@ -9,8 +9,8 @@
 /* After so many descents that confirm nothing, a curve's slowdown is taken for a slope. */
 enum { MISS_LIMIT = 3 };
 
-/* The proof of a step, and a look at what is left. */
-enum { CLOSING_STEPS = 2 };
+/* The proof of a step, and a look at what lies before and after it. */
+enum { CLOSING_STEPS = 3 };
 
 typedef struct {
     const GPtrArray *curves;
@@ -71,6 +71,14 @@ static bool is_worth_searching(const Curve *curve, const Piece *piece)
            (piece->suspected && piece->reading.change > curve->threshold);
 }
 
+static unsigned count_unmeasured(const Curve *curve)
+{
+    unsigned count = 0;
+    FOR_EACH (const Piece, piece, curve->pieces)
+        count += piece->state == PIECE_UNMEASURED;
+    return count;
+}
+
 /* Measures the lead's piece, for all curves that wait for the same one. */
 static bool measure(Search *search, Lead lead, GError **error)
 {
@@ -86,7 +94,8 @@ static bool measure(Search *search, Lead lead, GError **error)
     }
 
     g_autofree Reading *readings = g_new0(Reading, group->len);
-    Question question = {ASK_VERDICT, from, to, group, .end = to, .steps_left = 1};
+    Question question = {ASK_VERDICT, from,      to,
+                         group,       .end = to, .steps_left = count_unmeasured(lead.curve)};
     if (!ask(search, &question, readings, error))
         return false;
 
@@ -156,33 +165,44 @@ static bool might_explain(const Piece *step, Lead lead, const Curve *curve)
     return true;
 }
 
-/* A curve that the step does not explain keeps its piece whole, unless it is the lead. */
-static bool confirm(Search *search, Lead lead, Piece step, GError **error)
+/* Splits the pieces of the group's curves that the step is confirmed for. The others stay whole,
+ * but for the lead's, which has to shrink if the search is to end. */
+static bool put_to_proof(Search *search, Lead lead, Piece *step, const GPtrArray *group,
+                         bool falling, GError **error)
 {
-    bool falling = is_falling(lead.piece);
-    g_autoptr(GPtrArray) group = g_ptr_array_new();
-
-    FOR_EACH (Curve, curve, search->curves)
-        if (might_explain(&step, lead, curve))
-            g_ptr_array_add(group, curve);
-
     g_autofree Reading *readings = g_new0(Reading, group->len);
     Question question = {
-        falling ? ASK_VERDICT : ASK_PROOF, step.from, step.to, group, .end = step.to,
+        falling ? ASK_VERDICT : ASK_PROOF, step->from, step->to, group, .end = step->to,
         .steps_left = CLOSING_STEPS};
     if (!ask(search, &question, readings, error))
         return false;
 
     for (unsigned i = 0; i < group->len; i++) {
         Curve *curve = group->pdata[i];
-        step.reading = readings[i];
-        step.state = step.reading.finding != (falling ? FOUND_FASTER : FOUND_SLOWER) ? PIECE_MISS
-                     : falling                                                       ? PIECE_GAIN
-                               : PIECE_CULPRIT;
-        if (step.state != PIECE_MISS || curve == lead.curve)
-            curve_split(curve, piece_around(curve, step.from, step.to), step);
+        bool confirmed = readings[i].finding == (falling ? FOUND_FASTER : FOUND_SLOWER);
+        step->reading = readings[i];
+        step->state = PIECE_MISS;
+        if (confirmed)
+            step->state = falling ? PIECE_GAIN : PIECE_CULPRIT;
+        if (confirmed || curve == lead.curve)
+            curve_split(curve, piece_around(curve, step->from, step->to), *step);
     }
     return true;
+}
+
+/* Other curves are measured only at a step that holds for the lead. */
+static bool confirm(Search *search, Lead lead, Piece step, GError **error)
+{
+    bool falling = is_falling(lead.piece);
+    g_autoptr(GPtrArray) alone = g_ptr_array_new();
+    g_autoptr(GPtrArray) others = g_ptr_array_new();
+
+    FOR_EACH (Curve, curve, search->curves)
+        if (might_explain(&step, lead, curve))
+            g_ptr_array_add(curve == lead.curve ? alone : others, curve);
+    return put_to_proof(search, lead, &step, alone, falling, error) &&
+           (step.state == PIECE_MISS || others->len == 0 ||
+            put_to_proof(search, lead, &step, others, falling, error));
 }
 
 static bool follow(Search *search, Lead lead, GError **error)

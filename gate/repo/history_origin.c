@@ -84,7 +84,7 @@ bool history_fetch(Repo *repo, const char *commit, unsigned depth, GError **erro
                           limit,
                           NULL};
 
-    log_progress("fetching %.12s from origin", commit);
+    log_progress("Fetching %.12s from origin", commit);
     g_autofree char *output = ask_origin(repo, argv, error);
     log_progress_end();
     present = output ? repo_commit(repo, commit, error) : NULL;

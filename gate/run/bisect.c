@@ -61,7 +61,7 @@ static bool compare_ends(Witness *witness, Bookmark *bookmark, const char *good,
     if (bookmark->ends->len > 0)
         return true;
 
-    log_info("comparing the ends: %.10s against %.10s", bad, good);
+    log_info("Comparing the ends: %.10s against %.10s", bad, good);
     GPtrArray *cases =
         witness_measure(witness, good, bad, (Comparison){.goal.one_layout = true}, error);
     if (!cases)

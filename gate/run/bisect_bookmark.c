@@ -93,7 +93,7 @@ Bookmark *bookmark_open(Session *session, const char *good, const Snapshot *bad,
     g_autoptr(GError) cause = NULL;
     *bookmark = (Bookmark){path, .ends = case_list_new()};
     if (load(bookmark, &cause)) {
-        log_info("going on where this search stopped");
+        log_info("Going on where this search stopped");
         return bookmark;
     }
 

@@ -10,6 +10,9 @@
 /* A wrong turn costs builds, but accuses nobody. */
 static const double LEVEL_ERROR_RATE = 0.01;
 
+/* The first rounds that decide a verdict leave its size vague, and sizes are reported. */
+enum { ROUNDS_FOR_A_SIZE = 21 };
+
 /* No comparison takes more than this part of what is left of --budget, so that one noisy case
  * cannot starve the search. */
 static const double BUDGET_PART = 0.35;
@@ -61,6 +64,7 @@ GPtrArray *witness_measure(Witness *witness, const char *from, const char *to,
     double before_s = session->result->measured_s;
     comparison.sides[SIDE_BASE] = base;
     comparison.sides[SIDE_HEAD] = head;
+    comparison.goal.min_rounds = comparison.goal.is_settled ? 0 : ROUNDS_FOR_A_SIZE;
     comparison.goal.budget_s =
         isfinite(witness->budget_s) ? BUDGET_PART * witness->budget_s : session->config->budget_s;
     g_autoptr(GPtrArray) cases = comparison_run(session, &comparison, error);
@@ -129,7 +133,7 @@ static void announce(const WitnessLine *line, const Question *question)
     g_autofree char *cases =
         count == 1 ? g_strdup(quarry_at(question, 0)->name) : g_strdup_printf("%u cases", count);
 
-    log_info("step %u (about %u left): %s %.10s against %.10s, for %s", line->witness->steps, left,
+    log_info("Step %u (about %u left): %s %.10s against %.10s, for %s", line->witness->steps, left,
              verbs[question->ask], (char *)line->commits->pdata[question->to],
              (char *)line->commits->pdata[question->from], cases);
 }

@@ -1,7 +1,10 @@
 """perfgate bisect, on histories whose costs are exact."""
 
+import base64
+import http.server
 import json
 import subprocess
+import threading
 from pathlib import Path
 
 import pytest
@@ -213,7 +216,7 @@ def test_goes_on_where_it_stopped(project, interrupted):
     run = project.perfgate("bisect", interrupted[0], interrupted[-1], expect=1)
     assert blamed(run) == {(interrupted[11],): [A]}
     assert run.verdicts == {A: "regressed", B: "unchanged"}
-    assert "comparing the ends" not in run.stderr
+    assert "Comparing the ends" not in run.stderr
     assert f"trying {interrupted[8][:10]}" not in run.stderr
     assert run.result["builds"] == 2
     assert bookmarks(project) == []
@@ -234,13 +237,41 @@ def test_the_deadline_is_never_a_pass(project):
     assert "deadline" in run.stdout + run.stderr
 
 
-def test_a_shallow_clone_is_deepened(project, tmp_path):
-    commits = history(project, 6, {2: {"a": 1200}})
-    subprocess.run(["git", "clone", "-q", "--depth=1", project.path.as_uri(), tmp_path / "clone"],
+def shallow_clone(project):
+    path = project.path.with_name("clone")
+    subprocess.run(["git", "clone", "-q", "--depth=1", project.path.as_uri(), path],
                    env=project.env, check=True)
-    clone = Project(tmp_path / "clone", project.env)
+    return Project(path, project.env)
+
+
+def test_a_shallow_clone_is_deepened(project):
+    commits = history(project, 6, {2: {"a": 1200}})
+    clone = shallow_clone(project)
     assert "git fetch --unshallow" in clone.perfgate("bisect", "HEAD~6", "HEAD", expect=2).stderr
     assert blamed(clone.perfgate("bisect", commits[0], "HEAD", expect=1)) == {(commits[2],): [A]}
+
+
+@pytest.mark.parametrize("path, offered", [("", True), ("/elsewhere", False)])
+def test_a_fetch_offers_the_token_only_to_its_server(project, path, offered):
+    seen = []
+
+    class Refusal(http.server.BaseHTTPRequestHandler):
+        def do_GET(self):
+            seen.append(self.headers.get("Authorization"))
+            self.send_error(404)
+
+    commits = history(project, 1, {})
+    clone = shallow_clone(project)
+    with http.server.HTTPServer(("127.0.0.1", 0), Refusal) as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        url = f"http://127.0.0.1:{server.server_port}"
+        clone.git("remote", "set-url", "origin", f"{url}/owner/name")
+        run = clone.perfgate("bisect", commits[0], "HEAD", expect=2, env={
+            "GITHUB_TOKEN": "a-token", "GITHUB_SERVER_URL": url + path, "no_proxy": "*"})
+        server.shutdown()
+    login = base64.b64encode(b"x-access-token:a-token").decode()
+    assert set(seen) == {f"Basic {login}" if offered else None}
+    assert "git fetch --unshallow" in run.stderr and login not in run.stderr
 
 
 def test_ends_that_cannot_be_used(project):
