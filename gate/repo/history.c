@@ -149,8 +149,10 @@ static bool list_range(Walk *walk, Visit *tip, GError **error)
         g_ptr_array_add(stack, tip);
     while (stack->len > 0) {
         Visit *visit = stack->pdata[stack->len - 1];
-        if (!visit->commit)
-            return error_set(error, ERROR_MISSING, "%s", walk->fetch_error->message);
+        if (!visit->commit) {
+            g_propagate_error(error, g_steal_pointer(&walk->fetch_error));
+            return false;
+        }
 
         Visit *parent = unlisted_parent(walk, visit);
         visit->listed = true;
