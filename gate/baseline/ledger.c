@@ -51,6 +51,11 @@ static Track *track_for(Ledger *ledger, const char *name, const char *metric)
                          .marks = g_array_new(FALSE, FALSE, sizeof(Mark))};
         g_ptr_array_add(ledger->tracks, track);
         g_hash_table_add(ledger->by_key, track);
+        if (metric) {
+            Track *primary = track_for(ledger, name, NULL);
+            track->next_metric = primary->next_metric;
+            primary->next_metric = track;
+        }
     }
     return track;
 }
@@ -155,7 +160,7 @@ static GPtrArray *select_names(Ledger *ledger, const Store *store, const LedgerQ
     GPtrArray *names = g_ptr_array_new();
 
     FOR_EACH (RecordName, name, store->names) {
-        bool measures = name->kind == RECORD_MEASURED || name->kind == RECORD_IMPORTED;
+        bool measures = record_has_measurements(name->kind);
         if (!query->setup || name->kind == RECORD_ACCEPTED ||
             (measures && g_str_equal(name->setup, query->setup)))
             g_ptr_array_add(names, name);
@@ -206,6 +211,7 @@ Ledger *ledger_read(Store *store, Repo *repo, const LedgerQuery *query)
 
     while (!has_enough(ledger, query, cost, &full) && (name = lineage_next(lineage, &presumed))) {
         Record *record = store_read(store, name);
+        ledger->unreadable += !record;
         if (!record)
             continue;
         cost += record->entries->len + FILE_COST;

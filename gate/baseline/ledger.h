@@ -23,19 +23,21 @@ typedef struct {
 } Mark;
 
 /* One metric of one case. Points in another unit than the newest are left out. */
-typedef struct {
+typedef struct Track {
     const char *name;
-    const char *metric; /* NULL for the primary one */
-    GArray *points;     /* Point, oldest first */
-    GArray *marks;      /* Mark, oldest first; on the primary metric */
-    bool renamed;       /* its history goes on under another name */
+    const char *metric;        /* NULL for the primary one */
+    GArray *points;            /* Point, oldest first */
+    GArray *marks;             /* Mark, oldest first; on the primary metric */
+    bool renamed;              /* its history goes on under another name */
+    struct Track *next_metric; /* of the same case; the primary one is first */
 } Track;
 
 typedef struct {
     GPtrArray *runs;   /* Run, newest first */
     GPtrArray *tracks; /* Track */
     unsigned presumed; /* measured runs that only their dates place before the tip */
-    unsigned others;   /* records with measurements that the query's setup left out */
+    unsigned unreadable;
+    unsigned others; /* records with measurements that the query's setup left out */
 
     GHashTable *by_key;
     GStringChunk *strings;
@@ -60,6 +62,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Ledger, ledger_free)
 /* NULL where no record has it. */
 const Track *ledger_find(const Ledger *ledger, const char *name, const char *metric);
 
+/* Whether it is a case's primary metric, under the name that the case has now. */
+static inline bool track_is_case(const Track *track)
+{
+    return !track->metric && !track->renamed && track->points->len > 0;
+}
+
 static inline const Point *track_point(const Track *track, size_t index)
 {
     return &g_array_index(track->points, Point, index);
@@ -74,6 +82,18 @@ static inline const char *point_commit(const Point *point)
 static inline bool point_is_measured(const Point *point)
 {
     return point->run->record->kind == RECORD_MEASURED;
+}
+
+/* What the refresh after a measured point compares with. */
+static inline const char *point_next_reference(const Point *point)
+{
+    return point->entry.becomes_reference ? point_commit(point) : point->entry.reference;
+}
+
+/* The change of a measured point since the accepted speed. */
+static inline double point_creep(const Point *point)
+{
+    return point->entry.level / point->entry.accepted_level - 1;
 }
 
 /* The newest measured point before `end`, or of all where `end` is NULL. `track` may be NULL. */

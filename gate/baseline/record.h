@@ -14,6 +14,11 @@ typedef enum {
     RECORD_BISECTED,
 } RecordKind;
 
+static inline bool record_has_measurements(RecordKind kind)
+{
+    return kind == RECORD_MEASURED || kind == RECORD_IMPORTED;
+}
+
 /* One metric of one case.
  *
  * A level is a cost, as a multiple of the cost at the case's first refresh. Levels are products of

@@ -6,8 +6,8 @@
 
 static void pass_over(Store *store, const char *file, const char *why)
 {
-    g_ptr_array_add(store->problems,
-                    g_strdup_printf("The baseline's file %s was passed over: %s.", file, why));
+    texts_add_once(store->problems,
+                   g_strdup_printf("The baseline's file %s was passed over: %s.", file, why));
 }
 
 static void enlist(Store *store, const char *file)

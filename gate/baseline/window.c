@@ -109,10 +109,9 @@ static void test_against(Standing *standing, Critical critical, const Metric *me
     memcpy(standing->interval, judged.interval, sizeof judged.interval);
 }
 
-Standing *window_judge(WindowTest *test, const Track *track, const Track *primary,
-                       const char *setup, const Metric *metric, double threshold)
+void window_judge(WindowTest *test, const Track *track, const Track *primary, const char *setup,
+                  const Metric *metric, double threshold, Standing *standing)
 {
-    Standing *standing = schema_new(&standing_schema);
     bool comparable = track && g_str_equal(track_point(track, 0)->entry.unit, metric->unit);
     bool cut =
         comparable && gather(track, setup, oldest_age(primary), test->size, standing->history);
@@ -124,7 +123,7 @@ Standing *window_judge(WindowTest *test, const Track *track, const Track *primar
     standing->median = summary_median(doubles(standing->history), runs);
     if (runs >= needed) {
         test_against(standing, critical_for(test, runs), metric, threshold);
-        return standing;
+        return;
     }
 
     if (runs > 0 || cut)
@@ -133,5 +132,4 @@ Standing *window_judge(WindowTest *test, const Track *track, const Track *primar
     if (!isnan(head))
         standing->verdict = standing->reason ? VERDICT_INCONCLUSIVE : VERDICT_NEW;
     standing->change = expm1(verdict_log_ratio(standing->median, head, metric->better));
-    return standing;
 }

@@ -20,8 +20,8 @@ WindowTest *window_test_new(unsigned size, unsigned tests);
 void window_test_free(WindowTest *test);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(WindowTest, window_test_free)
 
-/* The standing of a metric's head against the last points of one setup, since their last step or
- * waiver. Without a head, only the window is described. `track` and `primary`, which has the
- * case's waivers, may be NULL. */
-Standing *window_judge(WindowTest *test, const Track *track, const Track *primary,
-                       const char *setup, const Metric *metric, double threshold);
+/* Fills in the standing of a metric's head against the last points of one setup, since their last
+ * step or waiver. Without a head, only the window is described. `track` and `primary`, which has
+ * the case's waivers, may be NULL. */
+void window_judge(WindowTest *test, const Track *track, const Track *primary, const char *setup,
+                  const Metric *metric, double threshold, Standing *standing);

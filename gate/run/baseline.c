@@ -51,9 +51,9 @@ static void decide(Case *c, const Ledger *ledger, WindowTest *test, const char *
     FOR_EACH (Metric, metric, c->metrics) {
         if (!metric->gated)
             continue;
-        Standing *standing =
-            window_judge(test, ledger_find(ledger, c->name, metric->name),
-                         ledger_find(ledger, c->name, NULL), setup, metric, c->threshold);
+        Standing *standing = schema_new(&standing_schema);
+        window_judge(test, ledger_find(ledger, c->name, metric->name),
+                     ledger_find(ledger, c->name, NULL), setup, metric, c->threshold, standing);
         if (standing->verdict == VERDICT_NEW)
             standing->reason = g_strdup_printf("no records of its %s yet", metric->name);
         if (!reason)
@@ -78,7 +78,9 @@ void baseline_judge(Session *session, const Ledger *ledger, bool decides)
         if (!was_measured(c))
             continue;
         const Track *track = ledger_find(ledger, c->name, NULL);
-        c->baseline = window_judge(test, track, track, setup, &c->primary, c->threshold);
+        if (!c->baseline)
+            c->baseline = schema_new(&standing_schema);
+        window_judge(test, track, track, setup, &c->primary, c->threshold, c->baseline);
         if (c->baseline->verdict == VERDICT_NEW)
             c->baseline->reason = g_strdup(why_empty(ledger, c->name));
         if (decides)

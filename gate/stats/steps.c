@@ -16,10 +16,15 @@ static const double SMALLEST_STEP = 0.008;
 static const double NOISE_FLOOR = 0.0005;
 static const double DEVIATIONS_PER_MAD = 1.4826;
 
-static const double RANK_SCORE = 4.6;      /* the Mann-Whitney z that a step needs, */
-static const double VISIBLE_SPREADS = 2;   /* with a size of so many standard deviations; */
-static const double GLARING_JUMPS = 3;     /* or a size of so many large jumps between neighbours */
-static const double LARGE_JUMP_RANK = 0.9; /* the quantile of those jumps that counts as large */
+/* A step needs a Mann-Whitney score that chance would hardly reach anywhere in the series, and a
+ * size of VISIBLE_SPREADS standard deviations. Between levels too short for such a score, it needs
+ * the size of GLARING_JUMPS large jumps between neighbouring values. */
+static const double CHANCE = 0.01;
+static const double VISIBLE_SPREADS = 2;
+static const double GLARING_JUMPS = 3;
+static const double LARGE_JUMP_QUANTILE = 0.9;
+static const double GLARING_AGREEMENT = 0.9;
+static const double SUDDEN_SHARE = 0.6;
 
 typedef struct {
     const double *values;
@@ -145,12 +150,13 @@ static double strength(const Search *search, size_t index)
     double size = fabs(shift);
     double agreement = dominance(at, left, right) * shift / size;
     double score = agreement * sqrt(3.0 * (double)(left * right) / (double)(left + right + 1));
+    double needed = sqrt(2 * log((double)search->count / CHANCE));
     double spreads = size / spread_about(at, left, right, levels);
-    double visible = fmin(score / RANK_SCORE, spreads / VISIBLE_SPREADS);
-    double glaring = fmin(size / (GLARING_JUMPS * search->large_jump), agreement / 0.9);
+    double visible = fmin(score / needed, spreads / VISIBLE_SPREADS);
+    double glaring = fmin(size / (GLARING_JUMPS * search->large_jump), agreement / GLARING_AGREEMENT);
 
     levels_within(search->values, place, MIN(NEAR, left), MIN(NEAR, right), near);
-    double sudden = (near[1] - near[0]) / shift / 0.6;
+    double sudden = (near[1] - near[0]) / shift / SUDDEN_SHARE;
     return fmin(fmax(visible, glaring), fmin(size / SMALLEST_STEP, sudden));
 }
 
@@ -207,7 +213,7 @@ static size_t find_in_one_mode(const double *values, size_t count, size_t *place
 {
     g_autoptr(GArray) found = g_array_new(FALSE, TRUE, sizeof(size_t));
     g_autofree double *sums = smoothed_sums(values, count);
-    Search search = {values, count, jump_quantile(values, count, LARGE_JUMP_RANK), found};
+    Search search = {values, count, jump_quantile(values, count, LARGE_JUMP_QUANTILE), found};
     double noise = jump_quantile(values, count, 0.5);
 
     g_array_set_size(found, 1);

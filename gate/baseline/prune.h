@@ -1,0 +1,8 @@
+#pragma once
+
+#include "gate/baseline/ledger.h"
+
+/* The RecordNames of the runs that are not among the last `keep` of any case that is still
+ * measured, which is one that the last `keep` commits have. What a refresh goes on from is never
+ * among them: an acceptance, a case's last refresh, or the nights on which it has stayed crept. */
+GPtrArray *prune_choose(const Ledger *ledger, unsigned keep);

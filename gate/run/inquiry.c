@@ -1,0 +1,122 @@
+#include "gate/run/inquiry.h"
+
+#include "gate/base/list.h"
+#include "gate/run/baseline.h"
+#include "gate/run/bisect.h"
+
+/* `inquiries` holds those that are still to be made, with no journal. */
+static void inquire(GPtrArray *inquiries, const char *from, const char *to, const char *name)
+{
+    if (!from || g_str_equal(from, to))
+        return;
+
+    Inquiry *inquiry = NULL;
+    FOR_EACH (Inquiry, known, inquiries)
+        if (g_str_equal(known->from, from) && g_str_equal(known->to, to))
+            inquiry = known;
+    if (!inquiry) {
+        inquiry = schema_new(&inquiry_schema);
+        inquiry->from = g_strdup(from);
+        inquiry->to = g_strdup(to);
+        g_ptr_array_add(inquiries, inquiry);
+    }
+    g_ptr_array_add(inquiry->cases, g_strdup(name));
+}
+
+static bool grew(const Point *before, const Point *after, double threshold)
+{
+    return (1 + point_creep(after)) > (1 + point_creep(before)) * (1 + threshold);
+}
+
+/* The ranges must be the same every night, so they end where the case first crept, and wherever it
+ * grew by its threshold again. Each starts at the night before if the slowdown came at once. */
+static void plan_case(GPtrArray *inquiries, const Track *track, const Case *c)
+{
+    g_autoptr(GPtrArray) streak = g_ptr_array_new();
+    const Point *before = track_measured_before(track, NULL);
+    for (; before && before->entry.verdict == VERDICT_REGRESSED;
+         before = track_measured_before(track, before))
+        g_ptr_array_insert(streak, 0, (Point *)before);
+
+    const Point *searched = NULL;
+    FOR_EACH (const Point, point, streak) {
+        if (!searched || grew(searched, point, c->threshold)) {
+            const char *start = searched ? point_commit(searched) : point->entry.reference;
+            bool at_once = before && grew(before, point, c->threshold);
+            inquire(inquiries, at_once ? point_commit(before) : start, point_commit(point),
+                    c->name);
+            searched = point;
+        }
+        before = point;
+    }
+}
+
+static bool covers(const Inquiry *earlier, const Inquiry *inquiry)
+{
+    bool covered =
+        g_str_equal(earlier->from, inquiry->from) && g_str_equal(earlier->to, inquiry->to);
+
+    FOR_EACH (const char, name, inquiry->cases)
+        covered =
+            covered && g_ptr_array_find_with_equal_func(earlier->cases, name, g_str_equal, NULL);
+    return covered;
+}
+
+static const char *find_journal(const Ledger *ledger, const Inquiry *inquiry)
+{
+    FOR_EACH (const Run, run, ledger->runs)
+        FOR_EACH (const Inquiry, earlier, run->record->inquiries)
+            if (covers(earlier, inquiry))
+                return earlier->journal;
+    return NULL;
+}
+
+/* Sets the inquiry's journal if there is news in it. */
+static void pursue(Session *session, const Ledger *ledger, Inquiry *inquiry)
+{
+    const char *stored = find_journal(ledger, inquiry);
+    g_autoptr(cJSON) journal = stored ? json_parse(stored, NULL) : NULL;
+    g_autoptr(cJSON) known = cJSON_Duplicate(journal, true);
+    g_autoptr(GError) error = NULL;
+
+    bisect_cases(session, inquiry->from, inquiry->to, inquiry->cases, &journal, &error);
+    if (error_is(error, ERROR_DEADLINE))
+        result_note(session->result,
+                    "The deadline came while %.10s..%.10s was bisected; the next refresh goes on.",
+                    inquiry->from, inquiry->to);
+    else if (error)
+        result_note(session->result, "%.10s..%.10s could not be bisected: %.*s", inquiry->from,
+                    inquiry->to, (int)strcspn(error->message, "\n"), error->message);
+
+    g_autofree char *text = journal ? g_strchomp(json_print(journal)) : NULL;
+    g_autoptr(cJSON) reread = text ? json_parse(text, NULL) : NULL;
+    if (text && !cJSON_Compare(known, reread, true))
+        inquiry->journal = g_steal_pointer(&text);
+}
+
+void inquiry_run(Session *session, Store *store)
+{
+    Result *result = session->result;
+    g_autoptr(Commit) head = repo_commit(session->repo, session->head->commit, NULL);
+    if (!head || result_count(result, VERDICT_REGRESSED) == 0)
+        return;
+
+    g_autoptr(Ledger) ledger = baseline_read(session, store, head->id);
+    g_autoptr(GPtrArray) inquiries = g_ptr_array_new();
+    FOR_EACH (const Case, c, result->cases)
+        if (c->verdict == VERDICT_REGRESSED && !c->ungated)
+            plan_case(inquiries, ledger_find(ledger, c->name, NULL), c);
+
+    g_autoptr(Record) record = record_new(RECORD_BISECTED, head->id, head->time, &result->machine);
+    FOR_EACH (Inquiry, inquiry, inquiries) {
+        pursue(session, ledger, inquiry);
+        if (inquiry->journal)
+            g_ptr_array_add(record->inquiries, inquiry);
+        else
+            schema_free(&inquiry_schema, inquiry);
+    }
+
+    g_autoptr(GError) error = NULL;
+    if (record->inquiries->len > 0 && !store_add(store, record, &error))
+        result_add_trouble(result, error->message);
+}
