@@ -19,6 +19,7 @@ enum { RACE_TRIES = 100, FAILURE_TRIES = 3, LONGEST_PAUSE_MS = 2000 };
 struct DataBranch {
     Repo *repo;
     char *name;
+    char *fetched; /* the mirror's ref for it */
     char *urls[2]; /* for fetching, and for pushing */
     char *folder;
     int lock;
@@ -33,8 +34,7 @@ static bool lock_mirror(DataBranch *branch, GError **error)
     if (flock(branch->lock, LOCK_EX) != 0)
         return file_fail(error, "lock", branch->folder);
 
-    g_autofree char *fetched = g_strconcat(FETCHED, branch->name, NULL);
-    const char *locked[] = {fetched, OUTGOING, "packed-refs"};
+    const char *locked[] = {branch->fetched, OUTGOING, "packed-refs"};
     for (size_t i = 0; i < G_N_ELEMENTS(locked); i++) {
         g_autofree char *path = g_strdup_printf("%s/%s.lock", branch->folder, locked[i]);
         unlink(path);
@@ -63,9 +63,9 @@ static void move_to(DataBranch *branch, const git_oid *id)
 
 static void move_to_fetched(DataBranch *branch)
 {
-    g_autofree char *name = g_strconcat(FETCHED, branch->name, NULL);
     git_oid id;
-    move_to(branch, git_reference_name_to_id(&id, branch->mirror, name) == 0 ? &id : NULL);
+    move_to(branch,
+            git_reference_name_to_id(&id, branch->mirror, branch->fetched) == 0 ? &id : NULL);
 }
 
 DataBranch *data_branch_open(Repo *repo, const char *name, GError **error)
@@ -89,6 +89,7 @@ DataBranch *data_branch_open(Repo *repo, const char *name, GError **error)
     g_autoptr(DataBranch) branch = g_new(DataBranch, 1);
     *branch = (DataBranch){.repo = repo,
                            .name = g_strdup(name),
+                           .fetched = g_strconcat(FETCHED, name, NULL),
                            .urls = {g_strdup(url), g_strdup(push_url ? push_url : url)},
                            .folder = g_strdup_printf("%s/%.16s.git", mirrors, digest),
                            .lock = open(lock_path, O_RDWR | O_CREAT | O_CLOEXEC, 0666)};
@@ -112,6 +113,7 @@ void data_branch_free(DataBranch *branch)
     if (branch->lock >= 0)
         close(branch->lock);
     g_free(branch->name);
+    g_free(branch->fetched);
     g_free(branch->urls[0]);
     g_free(branch->urls[1]);
     g_free(branch->folder);
@@ -265,9 +267,12 @@ char *data_branch_push(DataBranch *branch, const DataFile *files, size_t count, 
     bool pushed =
         lock_mirror(branch, error) && push_locked(branch, files, count, message, &id, error);
 
+    /* The mirror stands in when origin cannot be reached, so it takes in the push. */
+    if (pushed) {
+        g_autoptr(git_reference) moved = NULL;
+        git_reference_create(&moved, branch->mirror, branch->fetched, &id, 1, NULL);
+        move_to(branch, &id);
+    }
     flock(branch->lock, LOCK_UN);
-    if (!pushed)
-        return NULL;
-    move_to(branch, &id);
-    return g_strdup(git_oid_tostr_s(&id));
+    return pushed ? g_strdup(git_oid_tostr_s(&id)) : NULL;
 }

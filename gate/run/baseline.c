@@ -1,10 +1,12 @@
 #include "gate/run/baseline.h"
 
+#include "gate/base/clock.h"
 #include "gate/base/list.h"
 #include "gate/base/text.h"
 #include "gate/base/units.h"
 #include "gate/baseline/window.h"
 #include "gate/judge/verdict.h"
+#include "gate/run/acceptance.h"
 
 #include <math.h>
 
@@ -132,17 +134,41 @@ static void note_unjudged(Result *result, const Store *store)
                     reason);
 }
 
+/* A slowdown that was accepted after the case's last record is in the head's time too. */
+static void excuse_accepted(Session *session, const Ledger *ledger, const char *base)
+{
+    g_autoptr(GHashTable) since_commit =
+        g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_ptr_array_unref);
+
+    FOR_EACH (Case, c, session->result->cases) {
+        const Track *track = ledger_find(ledger, c->name, NULL);
+        if (c->verdict != VERDICT_REGRESSED || !track)
+            continue;
+        const char *last = point_commit(track_point(track, track->points->len - 1));
+        if (!g_hash_table_contains(since_commit, last))
+            g_hash_table_insert(since_commit, (char *)last, acceptance_find(session, last, base));
+
+        const Acceptance *acceptance =
+            acceptance_covering(g_hash_table_lookup(since_commit, last), c->name);
+        if (acceptance)
+            case_conclude(c, VERDICT_INCONCLUSIVE,
+                          "its records are older than a slowdown that was accepted by %s",
+                          acceptance->reason);
+    }
+}
+
 static void report_unreadable(Session *session, const GError *error)
 {
     Result *result = session->result;
     if (!session->options->against_baseline)
         result_warn(result, "The baseline could not be read: %s", error->message);
-    else if (!result->trouble)
-        result->trouble = g_strdup_printf("the baseline could not be read: %s", error->message);
+    else
+        result_add_trouble(result, error->message);
 }
 
 void baseline_attach(Session *session, const Snapshot *base)
 {
+    double start_s = clock_now_s();
     g_autoptr(GError) error = NULL;
     g_autoptr(Store) store = store_open(session->repo, session->root, session->config, &error);
     if (!store || store->stale)
@@ -169,6 +195,9 @@ void baseline_attach(Session *session, const Snapshot *base)
     baseline_remark(session, store, ledger);
     if (!session->options->against_baseline)
         note_unjudged(session->result, store);
+    else if (session->repo && base && base->commit)
+        excuse_accepted(session, ledger, base->commit);
+    session_add_span(session, "baseline", "reading the baseline", start_s);
 }
 
 Store *baseline_open(Session *session, GError **error)

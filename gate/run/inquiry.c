@@ -23,14 +23,32 @@ static void inquire(GPtrArray *inquiries, const char *from, const char *to, cons
     g_ptr_array_add(inquiry->cases, g_strdup(name));
 }
 
-static bool grew(const Point *before, const Point *after, double threshold)
+static bool exceeds(double earlier_creep, double creep, double threshold)
 {
-    return (1 + point_creep(after)) > (1 + point_creep(before)) * (1 + threshold);
+    return 1 + creep > (1 + earlier_creep) * (1 + threshold);
+}
+
+/* An accepted commit must not be blamed, so the search goes round one that came since `start`. */
+static void plan_range(GPtrArray *inquiries, Repo *repo, const Point *start, const Point *end,
+                       const Case *c)
+{
+    const RecordEntry *entry = &end->entry;
+    if (!start || start->entry.accepted_level == entry->accepted_level || !entry->reference) {
+        inquire(inquiries, start ? point_commit(start) : entry->reference, point_commit(end),
+                c->name);
+        return;
+    }
+
+    g_autoptr(Commit) accepted = repo_commit(repo, entry->reference, NULL);
+    double carried = entry->reference_level / entry->accepted_level - 1;
+    if (accepted && accepted->parents[0] && exceeds(point_creep(start), carried, c->threshold))
+        inquire(inquiries, point_commit(start), accepted->parents[0], c->name);
+    inquire(inquiries, entry->reference, point_commit(end), c->name);
 }
 
 /* The ranges must be the same every night, so they end where the case first crept, and wherever it
  * grew by its threshold again. Each starts at the night before if the slowdown came at once. */
-static void plan_case(GPtrArray *inquiries, const Track *track, const Case *c)
+static void plan_case(GPtrArray *inquiries, Repo *repo, const Track *track, const Case *c)
 {
     g_autoptr(GPtrArray) streak = g_ptr_array_new();
     const Point *before = track_measured_before(track, NULL);
@@ -40,11 +58,9 @@ static void plan_case(GPtrArray *inquiries, const Track *track, const Case *c)
 
     const Point *searched = NULL;
     FOR_EACH (const Point, point, streak) {
-        if (!searched || grew(searched, point, c->threshold)) {
-            const char *start = searched ? point_commit(searched) : point->entry.reference;
-            bool at_once = before && grew(before, point, c->threshold);
-            inquire(inquiries, at_once ? point_commit(before) : start, point_commit(point),
-                    c->name);
+        if (!searched || exceeds(point_creep(searched), point_creep(point), c->threshold)) {
+            bool at_once = before && exceeds(point_creep(before), point_creep(point), c->threshold);
+            plan_range(inquiries, repo, at_once ? before : searched, point, c);
             searched = point;
         }
         before = point;
@@ -105,7 +121,7 @@ void inquiry_run(Session *session, Store *store)
     g_autoptr(GPtrArray) inquiries = g_ptr_array_new();
     FOR_EACH (const Case, c, result->cases)
         if (c->verdict == VERDICT_REGRESSED && !c->ungated)
-            plan_case(inquiries, ledger_find(ledger, c->name, NULL), c);
+            plan_case(inquiries, session->repo, ledger_find(ledger, c->name, NULL), c);
 
     g_autoptr(Record) record = record_new(RECORD_BISECTED, head->id, head->time, &result->machine);
     FOR_EACH (Inquiry, inquiry, inquiries) {

@@ -153,7 +153,8 @@ static double strength(const Search *search, size_t index)
     double needed = sqrt(2 * log((double)search->count / CHANCE));
     double spreads = size / spread_about(at, left, right, levels);
     double visible = fmin(score / needed, spreads / VISIBLE_SPREADS);
-    double glaring = fmin(size / (GLARING_JUMPS * search->large_jump), agreement / GLARING_AGREEMENT);
+    double glaring =
+        fmin(size / (GLARING_JUMPS * search->large_jump), agreement / GLARING_AGREEMENT);
 
     levels_within(search->values, place, MIN(NEAR, left), MIN(NEAR, right), near);
     double sudden = (near[1] - near[0]) / shift / SUDDEN_SHARE;
