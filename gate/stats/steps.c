@@ -22,15 +22,14 @@ static const double DEVIATIONS_PER_MAD = 1.4826;
 static const double CHANCE = 0.01;
 static const double VISIBLE_SPREADS = 2;
 static const double GLARING_JUMPS = 3;
-static const double LARGE_JUMP_QUANTILE = 0.9;
 static const double GLARING_AGREEMENT = 0.9;
 static const double SUDDEN_SHARE = 0.6;
 
 typedef struct {
     const double *values;
     size_t count;
-    double large_jump;
-    GArray *places; /* size_t: 0, the steps, `count` */
+    double large_jump; /* only a tenth of the jumps, or the steps of a short series, are larger */
+    GArray *places;    /* size_t: 0, the steps, `count` */
 } Search;
 
 static size_t place_at(const Search *search, size_t index)
@@ -38,15 +37,15 @@ static size_t place_at(const Search *search, size_t index)
     return g_array_index(search->places, size_t, index);
 }
 
-static double jump_quantile(const double *values, size_t count, double probability)
+/* The largest jump between neighbours, after the `spared` largest. */
+static double jump_below(const double *values, size_t count, size_t spared)
 {
     g_autofree double *jumps = g_new(double, count);
     for (size_t i = 1; i < count; i++)
         jumps[i - 1] = fabs(values[i] - values[i - 1]);
 
-    /* A value that occurs, and not one between it and the step's own jump. */
-    double rank = floor(probability * (double)(count - 2)) / (double)(count - 2);
-    return fmax(summary_quantile(jumps, count - 1, rank), NOISE_FLOOR);
+    double probability = 1 - (double)spared / (double)(count - 2);
+    return fmax(summary_quantile(jumps, count - 1, probability), NOISE_FLOOR);
 }
 
 /* Running sums of the running median of three, which no lone outlier moves. */
@@ -214,8 +213,8 @@ static size_t find_in_one_mode(const double *values, size_t count, size_t *place
 {
     g_autoptr(GArray) found = g_array_new(FALSE, TRUE, sizeof(size_t));
     g_autofree double *sums = smoothed_sums(values, count);
-    Search search = {values, count, jump_quantile(values, count, LARGE_JUMP_QUANTILE), found};
-    double noise = jump_quantile(values, count, 0.5);
+    Search search = {values, count, jump_below(values, count, (count + 11) / 10), found};
+    double noise = jump_below(values, count, count / 2 - 1);
 
     g_array_set_size(found, 1);
     propose(&search, sums, 0, count, 3 * log((double)count) * noise * noise);
