@@ -173,11 +173,17 @@ SIMD_INLINE Floats to_floats(Ints value)
 #define ZIP(a, b, first) __builtin_shuffle(a, b, (Words){ZIPPED(first)})
 #endif
 
+/* The halves of `a` added, in the even lanes, and those of `b` in the odd ones. */
+SIMD_INLINE Floats fold(Floats a, Floats b)
+{
+    return ZIP(a, b, 0) + ZIP(a, b, LANES / 2);
+}
+
 SIMD_INLINE float sum_lanes(Floats value)
 {
     UNROLLED
     for (size_t left = LANES; left > 1; left /= 2)
-        value = ZIP(value, value, 0) + ZIP(value, value, LANES / 2);
+        value = fold(value, value);
     return value[0];
 }
 

@@ -45,7 +45,7 @@ Blocking choose_blocking(const GemmShape *shape, size_t element_bytes, size_t pa
     /* Deep blocks visit C seldom, and wide ones A. The first block is packed with nothing to hide
      * it behind, so the fewer the rows, the smaller the blocks. */
     size_t elements = min_size(m * 256, l2 / 2);
-    size_t depth = even_piece(k, min_size(max_size(elements / (2 * panel), 256), 1280), 1);
+    size_t depth = even_piece(k, min_size(max_size(elements / panel, 256), 1408), 1);
     size_t narrowest = 2 * panel * depth > l2 / 2 ? panel : 2 * panel;
     size_t width = even_piece(n, max_size(elements / max_size(depth, 8), narrowest), panel);
     return (Blocking){depth, width, true, prefetch};

@@ -159,7 +159,8 @@ static void multiply(const GemmShape *shape, const Real *a, const Real *b, Real 
 
     if (shape->m == 0 || shape->n == 0)
         return;
-    if (shape->k > TINY_DEPTH || (shape->m + shape->n) * shape->k > TINY_OPERANDS) {
+    if (shape->k > TINY_DEPTH || (shape->m + shape->n) * shape->k > TINY_OPERANDS ||
+        is_narrow(shape)) {
         multiply_large(shape, a, b, c);
         return;
     }

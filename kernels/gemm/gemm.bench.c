@@ -5,13 +5,16 @@
 
 #include <math.h>
 
-static GemmSize case_size(pg_bench *b)
+/* Declares the work too, given the bytes of an element of A, B and C. */
+static GemmSize case_size(pg_bench *b, double a_bytes, double b_bytes, double c_bytes)
 {
     GemmSize size = {0};
 
     if (!parse_gemm_size(pg_axis_text(b, "size"), &size))
         pg_fail(b, "not a size");
+    const double m = (double)size.shape.m, n = (double)size.shape.n, k = (double)size.shape.k;
     pg_flops(b, gemm_flops(size));
+    pg_bytes(b, (double)size.batch * (m * k * a_bytes + k * n * b_bytes + m * n * c_bytes));
     return size;
 }
 
@@ -34,7 +37,7 @@ static void check_product(pg_bench *b, GemmShape shape, const float *x, const fl
 
 static void single_precision(pg_bench *b)
 {
-    const GemmSize size = case_size(b);
+    const GemmSize size = case_size(b, 4, 4, 4);
     const size_t m = size.shape.m, n = size.shape.n, k = size.shape.k;
     Implementation implementation;
 
@@ -56,7 +59,7 @@ PG_NAMED_BENCHMARK("sgemm", single_precision, PG_AXIS_FROM("size", gemm_sizes),
 
 static void double_precision(pg_bench *b)
 {
-    const GemmShape shape = case_size(b).shape;
+    const GemmShape shape = case_size(b, 8, 8, 8).shape;
     AUTO_FREE double *x = random_doubles(shape.m * shape.k);
     AUTO_FREE double *y = random_doubles(shape.k * shape.n);
     AUTO_FREE double *product = random_doubles(shape.m * shape.n);
@@ -80,7 +83,7 @@ PG_NAMED_BENCHMARK("dgemm", double_precision, PG_TEXT_AXIS("size", "32x32x32", "
 static void half_precision(pg_bench *b, HalfGemm *multiply, int fraction_bits,
                            float *(*to_floats)(const uint16_t *, size_t))
 {
-    const GemmShape shape = case_size(b).shape;
+    const GemmShape shape = case_size(b, 2, 2, 4).shape;
     AUTO_FREE uint16_t *x = random_halves(shape.m * shape.k, fraction_bits);
     AUTO_FREE uint16_t *y = random_halves(shape.k * shape.n, fraction_bits);
     AUTO_FREE float *product = blank_floats(shape.m * shape.n);
@@ -109,7 +112,7 @@ PG_BENCHMARK(gemm_bf16, PG_TEXT_AXIS("size", "128x384x384"));
 
 static void quantised(pg_bench *b, QuantisedGemm *multiply, int bits)
 {
-    const GemmShape shape = case_size(b).shape;
+    const GemmShape shape = case_size(b, 4, bits / 8.0 + 4.0 / QUANTISED_BLOCK, 4).shape;
     AUTO_FREE float *x = random_floats(shape.m * shape.k);
     AUTO_FREE int8_t *values = random_bytes(divide_up(shape.k * (size_t)bits, 8) * shape.n);
     AUTO_FREE float *scales =

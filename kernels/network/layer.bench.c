@@ -11,6 +11,7 @@ static void linear(pg_bench *b)
     AUTO_FREE float *weights = random_floats(inputs * outputs), *bias = random_floats(outputs);
 
     pg_flops(b, (double)(2 * rows * inputs * outputs));
+    pg_bytes(b, (double)((rows * inputs + (inputs + 1 + rows) * outputs) * sizeof *x));
     while (pg_timing(b))
         layers()->linear(out, x, (Affine){weights, bias}, rows, inputs, outputs);
     if (pg_checking(b)) {
@@ -39,6 +40,9 @@ static void conv2d(pg_bench *b)
                     *bias = random_floats(conv.outputs);
 
     pg_flops(b, (double)(2 * length * patch_length(&conv)));
+    pg_bytes(b, (double)((side * side * conv.inputs + (patch_length(&conv) + 1) * conv.outputs +
+                          length) *
+                         sizeof *x));
     while (pg_timing(b))
         layers()->conv2d(out, x, (Affine){weights, bias}, &conv);
     if (pg_checking(b)) {

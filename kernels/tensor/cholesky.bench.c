@@ -9,6 +9,7 @@ static void factorisation(pg_bench *b)
     Restore restore = {matrix, original, n * n * sizeof *matrix};
 
     pg_flops(b, (double)(n * n * n) / 3);
+    pg_bytes(b, 2 * (double)restore.bytes);
     pg_reset(b, restore_copy, &restore, 1);
     while (pg_timing(b))
         pg_keep(cholesky()->factorise(matrix, n));
