@@ -5,7 +5,7 @@
 #include <glib.h>
 #include <math.h>
 
-static const double SETTLED = 1.05;
+static const double SETTLED = 1.1;
 
 /* A busy sibling on the core can halve the speed, so a short slice stalls only beyond that. */
 static const double STALL_EXCESS = 1.5;
@@ -19,6 +19,7 @@ static const double LEAST_STALL_SHARE = 0.01;
 static const double START_SHARE = 0.1;
 
 static const double AGEING = 1.08;
+static const double AGEING_WOBBLE = 0.98;
 enum { AGES = 4 };
 
 static double settle_ns(const Stride *strides, const double *costs, size_t count)
@@ -62,7 +63,7 @@ static bool slows_with_age(const double *costs, size_t count)
 
     for (size_t age = 0; age < AGES; age++) {
         medians[age] = summary_median(costs + age * length, length);
-        if (age > 0 && !(medians[age] >= medians[age - 1] / SETTLED))
+        if (age > 0 && !(medians[age] >= AGEING_WOBBLE * medians[age - 1]))
             return false;
     }
     return medians[AGES - 1] > AGEING * medians[0];

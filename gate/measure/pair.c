@@ -77,8 +77,10 @@ static void take_turns(Pair *pair, const Round *round)
     for (unsigned turn = 0; turn < plan->turns; turn++)
         for (unsigned i = 0; i < SIDE_COUNT; i++) {
             Side side = pair->order[(i + turn) % SIDE_COUNT];
+            /* Who ended the last turn begins this one, and still has the caches. */
+            double warm = i == 0 && pair->traits->large ? 0 : plan->warm;
             pair->readings[side][turn] =
-                take_turn(pair, side, turn ? plan->warm : first_warm, plan->iterations, 0);
+                take_turn(pair, side, turn ? warm : first_warm, plan->iterations, 0);
         }
 }
 

@@ -43,9 +43,10 @@ Plan plan_for(const Traits *traits)
         warm_ns = LARGE_WARM_NS + 1.5 * traits->rewarm_ns;
     double first_warm_ns = fmax(FIRST_WARM_NS, fmin(2 * traits->settle_ns, LONGEST_FIRST_WARM_NS));
 
-    Plan plan = {.first_warm = iterations_in(fmax(first_warm_ns, 2 * warm_ns), traits),
+    Plan plan = {.first_warm = iterations_in(fmax(first_warm_ns, 1.5 * warm_ns), traits),
                  .warm = traits->pace_ns > 20 * warm_ns ? 0 : iterations_in(warm_ns, traits),
-                 .iterations = iterations_in(fmax(SLICE_NS, warm_ns), traits)};
+                 .iterations =
+                     iterations_in(fmax(SLICE_NS, traits->large ? warm_ns / 2 : warm_ns), traits)};
 
     /* Where a process is dear, more is measured in it. Turns come in pairs: AB, BA. */
     double round_ns = fmax(ROUND_NS, traits->setup_ns / 4);

@@ -33,7 +33,8 @@ class Scratch:
         self.path = self.folder / "repository"
         self.is_new = not self.path.exists()
         self.path.mkdir(parents=True, exist_ok=True)
-        self.git("init", "-q", "-b", "main")
+        if self.is_new:
+            self.git("init", "-q", "-b", "main")
 
     def git(self, *arguments: str) -> str:
         identity = ["-c", "user.name=Benchmark", "-c", "user.email=benchmark@example.invalid"]
