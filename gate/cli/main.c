@@ -7,11 +7,25 @@
 #include <stdio.h>
 
 extern const Command init_command, list_command, run_command, check_command, bisect_command,
-    compare_command, report_command, post_command, doctor_command;
+    baseline_refresh_command, baseline_show_command, baseline_accept_command,
+    baseline_backfill_command, baseline_import_command, baseline_prune_command, compare_command,
+    report_command, post_command, doctor_command;
 
-static const Command *const COMMANDS[] = {&init_command,   &list_command,   &run_command,
-                                          &check_command,  &bisect_command, &compare_command,
-                                          &report_command, &post_command,   &doctor_command};
+static const Command *const COMMANDS[] = {&init_command,
+                                          &list_command,
+                                          &run_command,
+                                          &check_command,
+                                          &bisect_command,
+                                          &baseline_refresh_command,
+                                          &baseline_show_command,
+                                          &baseline_accept_command,
+                                          &baseline_backfill_command,
+                                          &baseline_import_command,
+                                          &baseline_prune_command,
+                                          &compare_command,
+                                          &report_command,
+                                          &post_command,
+                                          &doctor_command};
 
 static void print_commands(FILE *stream, const char *prefix)
 {

@@ -100,7 +100,11 @@ static bool believe(Engine *engine, Entry *entry)
     if (entry->vouched || !changed || !trial->driver->kind->vouch)
         return true;
     entry->vouched = true;
-    if (trial->driver->kind->vouch(trial->driver, trial, &engine->round))
+
+    double start_s = engine->campaign->now_s();
+    bool sound = trial->driver->kind->vouch(trial->driver, trial, &engine->round);
+    trial->c->measured_s += engine->campaign->now_s() - start_s;
+    if (sound)
         return true;
 
     FOR_EACH_SIDE (side)

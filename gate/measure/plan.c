@@ -10,6 +10,8 @@ static const double ROUND_NS = 1.5e6;
 
 /* Threads have to be woken and spread out again after each turn. */
 static const double PARALLEL_WARM_NS = 1e6;
+static const double PARALLEL_ROUND_NS = 8e6;
+
 static const double LARGE_WARM_NS = 1e6;
 
 /* A round of an unsteady case spans this many periods. */
@@ -49,7 +51,7 @@ Plan plan_for(const Traits *traits)
                      iterations_in(fmax(SLICE_NS, traits->large ? warm_ns / 2 : warm_ns), traits)};
 
     /* Where a process is dear, more is measured in it. Turns come in pairs: AB, BA. */
-    double round_ns = fmax(ROUND_NS, traits->setup_ns / 4);
+    double round_ns = fmax(traits->parallel ? PARALLEL_ROUND_NS : ROUND_NS, traits->setup_ns / 4);
     double turns = fmin(round_ns / (plan.iterations * traits->pace_ns), MOST_TURNS);
     plan.turns = 2 * (unsigned)fmax(1, round(turns / 2));
     return plan;

@@ -55,7 +55,7 @@ def make_history(scratch: Scratch) -> None:
     base = {**{path.name: path.read_text() for path in sources}, "perfgate.yml": CONFIG,
             "work.txt": "", "head.txt": "", "padding.txt": "", "notes.txt": "",
             "steps.txt": "2000\n", "library.c": library.format(2000)}
-    changes = {"base": {}, "same": {"notes.txt": "Only a note changed.\n"},
+    changes = {"base": {}, **{f"same{n}": {"notes.txt": f"Note {n}\n"} for n in PADDINGS},
                "hard": {"head.txt": "-DHEAD=1"},
                "files": {"steps.txt": "2400\n", "library.c": library.format(2400)},
                **{f"plus{n}": {"work.txt": f"-DEXTRA={10 * n}"} for n in (3, 5, 10)},
@@ -65,6 +65,7 @@ def make_history(scratch: Scratch) -> None:
 
 
 def check(head: str, filters: list[str], *options: str) -> Callable[[Scratch, int], Outcome]:
+    """A {} in `head` takes turns among several commits, each with a build of its own."""
     def trial(scratch: Scratch, number: int) -> Outcome:
         revision = head.format(PADDINGS[number % len(PADDINGS)])
         run = scratch.perfgate("check", revision, "--base", "base", *options,
@@ -108,7 +109,7 @@ def google(scratch: Scratch, number: int) -> Outcome:
 def alone_and_paired(scratch: Scratch, _: int) -> Outcome:
     program = PERFGATE.parents[1] / "libexec/perfgate-workloads"
     names = [name for name in MEMORY_BOUND if "stream" not in name]
-    run = scratch.perfgate("check", "same", "--base", "base", "--threshold=20%",
+    run = scratch.perfgate("check", "same8", "--base", "base", "--threshold=20%",
                            *(f"--filter={name}" for name in names))
     ratios = {}
     for case in run.result["cases"]:
@@ -167,11 +168,11 @@ def google_verdicts(runs: list[Outcome]) -> str:
 
 QUIET = ("quiet",)
 ROWS = [
-    Row("nothing slower", 200, check("same", RESIDENT), failures),
+    Row("nothing slower", 200, check("same{}", RESIDENT), failures),
     Row("+5%, cache-resident", 17, check("plus5", RESIDENT), detections),
     Row("+3%, cache-resident", 17, check("plus3", RESIDENT), detections),
     Row("+10%, memory-bound", 7, check("plus10", MEMORY_BOUND), detections),
-    Row("nothing slower, memory-bound", 3, check("same", MEMORY_BOUND), failures),
+    Row("nothing slower, memory-bound", 3, check("same{}", MEMORY_BOUND), failures),
     Row("Google Benchmark", 3, google, google_verdicts),
     Row("periodic stall", 2, check("hard", ["hard/periodic/*"]), findings),
     Row("sleep", 3, check("hard", ["hard/sleeping"]), findings),
@@ -184,9 +185,10 @@ ROWS = [
     Row("paired against alone", 3, alone_and_paired, distortion, QUIET),
     Row("2 s set-up, +50%", 1, check("hard", ["hard/long_setup"]), findings, QUIET),
     Row("5 s iteration, +50%", 1, check("hard", ["hard/long_iteration"]), findings, QUIET),
-    Row("1 hopeless of 11", 1, check("same", ["hard/hopeless", "hard/many/n=00?"]), failures, QUIET),
-    Row("100 cases", 1, check("same", ["hard/many/n=??0"]), failures, QUIET),
-    Row("1,000 cases", 1, check("same", ["hard/many/*"]), failures, QUIET),
+    Row("hopeless among 11", 1, check("same8", ["hard/hopeless", "hard/many/n=00?"]), failures,
+        QUIET),
+    Row("100 cases", 1, check("same8", ["hard/many/n=??0"]), failures, QUIET),
+    Row("1,000 cases", 1, check("same8", ["hard/many/*"]), failures, QUIET),
 ]
 
 
