@@ -24,7 +24,8 @@ static double level_bound(const RecordEntry *entry, int end)
     return entry->reference ? entry->interval[end] * entry->reference_level : entry->level;
 }
 
-bool trend_jumps(const Point *before, const Point *after)
+/* Whether the paired rounds of two points prove that the cost changed between them. */
+static bool jumps(const Point *before, const Point *after)
 {
     const RecordEntry *old = &before->entry;
     const RecordEntry *new = &after->entry;
@@ -36,9 +37,9 @@ bool trend_jumps(const Point *before, const Point *after)
 /* One build that strays and comes back is no step. */
 static bool is_proven_step(const Point *const *points, size_t count, size_t at)
 {
-    return trend_jumps(points[at - 1], points[at]) &&
-           (at + 1 == count || trend_jumps(points[at - 1], points[at + 1])) &&
-           (at == 1 || trend_jumps(points[at - 2], points[at]));
+    return jumps(points[at - 1], points[at]) &&
+           (at + 1 == count || !points[at + 1]->entry.reference || jumps(points[at - 1], points[at + 1])) &&
+           (at == 1 || !points[at - 1]->entry.reference || jumps(points[at - 2], points[at]));
 }
 
 GArray *trend_step_places(const double *values, const Point *const *points, size_t count)

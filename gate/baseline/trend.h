@@ -4,9 +4,6 @@
 #include "gate/baseline/ledger.h"
 #include "gate/model/standing.h"
 
-/* Whether the paired rounds of two points prove that the cost changed between them. */
-bool trend_jumps(const Point *before, const Point *after);
-
 /* Where a new level starts among `count` values, as rising indices of type size_t. `points` are
  * the values' own, whose paired rounds can prove a step that is too recent for the values to show.
  */

@@ -28,6 +28,11 @@ static bool exceeds(double earlier_creep, double creep, double threshold)
     return 1 + creep > (1 + earlier_creep) * (1 + threshold);
 }
 
+static double carried(const RecordEntry *entry)
+{
+    return entry->reference_level / entry->accepted_level - 1;
+}
+
 /* An accepted commit must not be blamed, so the search goes round one that came since `start`. */
 static void plan_range(GPtrArray *inquiries, Repo *repo, const Point *start, const Point *end,
                        const Case *c)
@@ -40,8 +45,7 @@ static void plan_range(GPtrArray *inquiries, Repo *repo, const Point *start, con
     }
 
     g_autoptr(Commit) accepted = repo_commit(repo, entry->reference, NULL);
-    double carried = entry->reference_level / entry->accepted_level - 1;
-    if (accepted && accepted->parents[0] && exceeds(point_creep(start), carried, c->threshold))
+    if (accepted && accepted->parents[0] && exceeds(point_creep(start), carried(entry), c->threshold))
         inquire(inquiries, point_commit(start), accepted->parents[0], c->name);
     inquire(inquiries, entry->reference, point_commit(end), c->name);
 }
@@ -52,9 +56,15 @@ static void plan_case(GPtrArray *inquiries, Repo *repo, const Track *track, cons
 {
     g_autoptr(GPtrArray) streak = g_ptr_array_new();
     const Point *before = track_measured_before(track, NULL);
-    for (; before && before->entry.verdict == VERDICT_REGRESSED;
-         before = track_measured_before(track, before))
-        g_ptr_array_insert(streak, 0, (Point *)before);
+    for (bool goes_on = true; goes_on && before && before->entry.verdict == VERDICT_REGRESSED;) {
+        const Point *point = before;
+        g_ptr_array_insert(streak, 0, (Point *)point);
+        before = track_measured_before(track, point);
+
+        /* What had crept before this night was accepted. */
+        goes_on = !before || before->entry.accepted_level == point->entry.accepted_level ||
+                  carried(&point->entry) > c->threshold;
+    }
 
     const Point *searched = NULL;
     FOR_EACH (const Point, point, streak) {

@@ -56,7 +56,7 @@ static void add_approvals(const Track *track, GPtrArray *approvals)
 
         Approval *approval = schema_new(&approval_schema);
         approval->commit = g_strdup(mark->waiver->commit);
-        approval->date = g_strdup(mark->run->record->recorded);
+        approval->date = g_strdup(mark->run->record->date);
         approval->reason = g_strdup(mark->waiver->reason);
         approval->point = (unsigned)track_first_waived(track, mark);
         g_ptr_array_add(approvals, approval);

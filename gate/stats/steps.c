@@ -23,7 +23,7 @@ static const double CHANCE = 0.01;
 static const double VISIBLE_SPREADS = 2;
 static const double GLARING_JUMPS = 3;
 static const double GLARING_AGREEMENT = 0.9;
-static const double SUDDEN_SHARE = 0.6;
+static const double SUDDEN_SHARE = 0.7;
 
 typedef struct {
     const double *values;

@@ -109,6 +109,7 @@ def test_the_records_of_every_release_open(project):
     assert standing["trend"]["values"] == approx([990, 1000, 1200, 1260], rel=1e-3)
     assert (standing["creep"], run.verdicts[A]) == (approx(0.05, abs=1e-3), "regressed")
     assert [mark["reason"] for mark in standing["acceptances"]] == ["Checks its bounds"]
+    assert [step["change"] for step in run.cases[A]["steps"]] == approx([0.2, 0.05])
     assert refresh(project, expect=1).cases[A]["change"] == approx(0.05, abs=1e-3)
 
 

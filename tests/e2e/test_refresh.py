@@ -86,12 +86,13 @@ def test_a_crept_case_that_cannot_be_measured_stays_crept(project):
 def test_accept_covers_what_the_refresh_saw_and_nothing_later(project):
     refresh(project)
     night(project, 1200, expect=1)
-    project.commit(costs={"a": 1320, "b": 2200})
+    later = project.commit(costs={"a": 1320, "b": 2200})
     accepted = project.perfgate("baseline", "accept", "*", "--reason", "safer", expect=0)
     assert "+20.0%" in accepted.stdout and B not in accepted.stdout
 
     run = refresh(project, expect=1)
     assert [run.cases[name]["change"] for name in (A, B)] == approx([0.1, 0.1], abs=1e-3)
+    assert [found["candidates"] for found in run.result["culprits"]] == [[later]]
     assert night(project, 1200).verdicts == {A: "unchanged", B: "unchanged"}
     assert [mark["reason"] for mark in show(project).cases[A]["baseline"]["acceptances"]] == ["safer"]
 
