@@ -41,7 +41,7 @@ static cJSON *make_row(const GPtrArray *keys, const GPtrArray *cells)
 bool csv_read(Reading *reading, char **lines, char **header, RowReader *read, GError **error)
 {
     const char *title = *header;
-    char separator = title[strcspn(title, ",;")];
+    char separator = title[strcspn(title, ",;\t")];
     g_autoptr(GPtrArray) keys = csv_split_cells(&header, separator);
     if (!keys)
         return field_fail_cut(lines, header, error);

@@ -3,7 +3,7 @@
 #include "gate/formats/readers.h"
 
 /* Hands each row below lines[header] to `read`, as an object of its cells that are not empty.
- * Commas or semicolons part the cells. */
+ * Commas, semicolons or tabs part the cells. */
 bool csv_read(Reading *reading, char **lines, char **header, RowReader *read, GError **error);
 
 /* The cells of the line **at, as strings. Continues past the line's end while a quote is open, and

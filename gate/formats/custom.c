@@ -14,6 +14,13 @@ static const struct {
     {"build-time", "build-time", "s"},
 };
 
+/* A script may quote a number. A comma in it could mean either thing, so it is no number. */
+static double plain_number(const cJSON *json, const char *key)
+{
+    const char *text = json_text(json, key);
+    return text ? field_parse_number(text) : json_number(json, key);
+}
+
 /* A range is a number, or text around one: "± 3", "5%", "stddev: 0.01". */
 static double parse_range(const cJSON *range, double value)
 {
@@ -30,8 +37,7 @@ static double parse_range(const cJSON *range, double value)
 static Series *read_bench(Reading *reading, const char *name, const cJSON *row, bool replaces)
 {
     const char *unit = json_text(row, "unit");
-    const char *text = json_text(row, "value");
-    double value = text ? field_parse_number(text) : json_number(row, "value");
+    double value = plain_number(row, "value");
     Series *series =
         reading_series(reading, reading_entry(reading, name, NULL), NULL, unit ? unit : "");
 
@@ -81,13 +87,27 @@ static void read_measure(Reading *reading, Entry *entry, const cJSON *measure)
             unit = MEASURES[i].unit;
         }
 
-    double value = json_number(measure, "value");
+    double value = plain_number(measure, "value");
     double lower = json_number(measure, "lower_value");
     double upper = json_number(measure, "upper_value");
     series_summarise(
         reading_series(reading, entry, name, unit), value,
         lower <= value && value <= upper ? (upper - lower) / STANDARD_ERRORS_IN_INTERVAL : NAN,
         INFINITY);
+}
+
+/* Scripts write measures in any order, so the choice does not depend on it. */
+static const cJSON *primary_measure(const cJSON *measures)
+{
+    const cJSON *first = NULL;
+
+    for (size_t i = 0; i < G_N_ELEMENTS(MEASURES); i++)
+        if (cJSON_GetObjectItem(measures, MEASURES[i].measure))
+            return cJSON_GetObjectItem(measures, MEASURES[i].measure);
+    JSON_EACH (measure, measures)
+        if (measure->string && (!first || strcmp(measure->string, first->string) < 0))
+            first = measure;
+    return first;
 }
 
 static void read_measures(Reading *reading, const char *name, const cJSON *parameters,
@@ -97,19 +117,18 @@ static void read_measures(Reading *reading, const char *name, const cJSON *param
     field_add_axes(axes, parameters);
     Entry *entry = reading_entry(reading, name, axes);
 
-    /* Latency is the primary measure, wherever it stands. */
-    const cJSON *latency = cJSON_GetObjectItem(measures, "latency");
-    if (latency)
-        read_measure(reading, entry, latency);
+    const cJSON *primary = primary_measure(measures);
+    if (primary)
+        read_measure(reading, entry, primary);
     JSON_EACH (measure, measures)
-        if (measure->string && measure != latency)
+        if (measure->string && measure != primary)
             read_measure(reading, entry, measure);
 }
 
 bool bencher_owns_document(const cJSON *document)
 {
     const cJSON *first = cJSON_GetArrayItem(cJSON_GetArrayItem(document, 0), 0);
-    return json_at(first, "measures") || cJSON_IsNumber(json_at(first, "value"));
+    return json_at(first, "measures") || json_at(first, "value");
 }
 
 bool bencher_read_document(Reading *reading, const cJSON *row, GError **error)

@@ -39,9 +39,9 @@ typedef struct {
 
 static bool fail_syntax(Cursor *cursor, GError **error)
 {
-    /* cJSON points at the start of a string that is never closed, or at the last byte. */
+    /* cJSON points at the end, or at the start of a string that is never closed. */
     const char *rest = cursor->at + strcspn(cursor->at, "\n");
-    bool cut = !rest[strspn(rest, WHITE_SPACE)] && (!*cursor->at || !strpbrk(cursor->at + 1, "}]"));
+    bool cut = !rest[strspn(rest, WHITE_SPACE)] && !strpbrk(cursor->at, "}]");
 
     cursor->fault = cursor->at;
     return error_fail(error,

@@ -9,6 +9,7 @@ static const char *const NOT_COUNTERS[] = {
     "repetitions", "repetition_index", "threads",      "iterations",
     "real_time",   "cpu_time",         "label",        "error_message",
     NULL};
+static const char *const TIME_UNITS[] = {"ns", "us", "ms", "s", NULL};
 static const char *const AGGREGATES[] = {"mean", "median", "stddev", "cv", "BigO", "RMS", NULL};
 
 char *google_machine(const cJSON *context)
@@ -28,7 +29,8 @@ char *google_machine(const cJSON *context)
 
 static bool is_set(const cJSON *row, const char *key)
 {
-    return cJSON_IsTrue(json_at(row, key)) || g_strcmp0(json_text(row, key), "true") == 0;
+    const char *text = json_text(row, key);
+    return text ? g_ascii_strcasecmp(text, "true") == 0 : cJSON_IsTrue(json_at(row, key));
 }
 
 /* Which aggregate the row is, or NULL. Cuts its suffix off `name`. Old files and CSV have no other
@@ -100,6 +102,10 @@ bool google_read_row(Reading *reading, const cJSON *row, GError **error)
     if (!name)
         return false;
 
+    const char *unit = json_text(row, "time_unit");
+    if (unit && !g_strv_contains(TIME_UNITS, unit))
+        return error_fail(error, "'%s' is not one of Google Benchmark's units of time", unit);
+
     const char *aggregate = take_aggregate(row, name);
     if (aggregate && !g_str_equal(aggregate, "mean") && !g_str_equal(aggregate, "median") &&
         !(g_str_equal(aggregate, "stddev") && reading_find(reading, name)))
@@ -110,8 +116,7 @@ bool google_read_row(Reading *reading, const cJSON *row, GError **error)
         entry_stop(entry, VERDICT_FAILED, json_text(row, "error_message"));
     else if (is_set(row, "skipped"))
         entry_stop(entry, VERDICT_SKIPPED, json_text(row, "skip_message"));
-    else if (g_strcmp0(json_text(row, "error_occurred"), "false") == 0 &&
-             !json_at(row, "real_time"))
+    else if (json_text(row, "error_occurred") && !json_at(row, "real_time"))
         entry_stop(entry, VERDICT_SKIPPED, json_text(row, "error_message")); /* in CSV */
     else
         add_values(reading, entry, row, aggregate);

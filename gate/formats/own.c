@@ -3,7 +3,6 @@
 #include "gate/formats/readers.h"
 
 #include "gate/base/list.h"
-#include "gate/model/result.h"
 
 #include <math.h>
 
@@ -28,10 +27,13 @@ static void read_case(Reading *reading, const Case *c)
 
 bool own_read_document(Reading *reading, const cJSON *row, GError **error)
 {
-    g_autoptr(Result) result = result_from_json(row, error);
+    Result *result = result_from_json(row, error);
     if (!result)
         return false;
 
+    result_free(reading->own);
+    reading->own = result;
+    reading->own_count++;
     reading_set_machine(reading, result->machine.cpu);
     FOR_EACH (const Case, c, result->cases)
         if (c->verdict != VERDICT_REMOVED)

@@ -44,6 +44,7 @@ void reading_free(Reading *reading)
     g_ptr_array_unref(reading->entries);
     g_ptr_array_unref(reading->ignored);
     g_free(reading->machine);
+    result_free(reading->own);
     g_free(reading);
 }
 

@@ -1,8 +1,8 @@
 /* What a harness's output says, in terms that are the same for all harnesses. NAN is absent. */
 #pragma once
 
-#include "gate/model/case.h"
 #include "gate/model/config.h"
+#include "gate/model/result.h"
 
 enum { ENTRY_SERIES_LIMIT = 200 };
 
@@ -45,6 +45,8 @@ typedef struct {
     GPtrArray *ignored; /* for each file in a folder that holds no results, why */
     unsigned run;       /* readers count it up where another process's samples begin */
     bool overfull;      /* an entry has passed ENTRY_SERIES_LIMIT */
+    Result *own;        /* the last of perfgate's own results that was read */
+    unsigned own_count;
 } Reading;
 
 Reading *reading_new(void);

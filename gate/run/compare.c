@@ -208,6 +208,12 @@ Result *compare_read_any(const char *path, GError **error)
     g_autoptr(Reading) reading = read_side(result, SIDE_HEAD, path, error);
     if (!reading)
         return NULL;
+    if (reading->own_count > 1) {
+        error_fail(error, "%s holds several of perfgate's results; name each file", path);
+        return NULL;
+    }
+    if (reading->own)
+        return g_steal_pointer(&reading->own);
 
     FOR_EACH (const Entry, entry, reading->entries)
         g_ptr_array_add(result->cases,

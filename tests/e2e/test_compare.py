@@ -164,3 +164,9 @@ def test_report_renders_a_foreign_file_and_compare_reads_that_result(empty_proje
     assert run.cases["BenchmarkA"]["head"]["median"] == 100
     run = empty_project.perfgate("compare", "first/result.json", "in.txt", expect=0)
     assert run.cases["BenchmarkA"]["change"] == 0
+
+
+def test_report_keeps_the_verdict_of_a_result_with_text_around_it(compare, empty_project):
+    failed = compare(go(A=100), go(A=200), expect=1)
+    empty_project.write({"log": "The result:\n" + failed.report("result.json")})
+    assert empty_project.perfgate("report", "log", expect=1).verdicts == failed.verdicts

@@ -65,6 +65,7 @@ static const struct {
      "line 2, *cut short?"},
     {"{\"benchmarks\": [{\"name\": \"a\", \"real_time\": 1},\n {\"real_time\": 1}]}",
      "line 2, column 2: a benchmark has no \"name\""},
+    {"[{\"name\": \"a\", \"value\": 1},]", "line 1, column 28: not valid JSON"},
     {"{\"schema\": 99}", "*newer perfgate*"},
     {"BenchmarkA 1 5 ns/op\nBenchmarkB 1 12", "line 2: *cut short?"},
     {"BenchmarkA 1 5 ns/op\nBenchmarkB 1 12 ns", "line 2: *cut short?"},
