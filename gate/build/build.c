@@ -190,13 +190,19 @@ static bool find_or_make(const Job *job, GError **error)
 static bool obtain(const Job *job, GError **error)
 {
     const GError *known = g_hash_table_lookup(job->builder->failures, job->key);
-    g_autoptr(GError) failure = known ? g_error_copy(known) : NULL;
+    if (known) {
+        g_propagate_error(error, g_error_copy(known));
+        return false;
+    }
 
-    if (!failure && find_or_make(job, &failure))
+    g_autoptr(GError) failure = NULL;
+    if (find_or_make(job, &failure))
         return true;
-    if (clock_now_s() >= job->request->deadline_s)
-        return error_set(error, ERROR_DEADLINE, "the deadline passed during a build");
-    if (!known && error_is(failure, ERROR_BUILD))
+    if (clock_now_s() >= job->request->deadline_s) {
+        g_clear_error(&failure);
+        error_set(&failure, ERROR_DEADLINE, "the deadline passed during a build");
+    }
+    if (error_is(failure, ERROR_BUILD))
         g_hash_table_insert(job->builder->failures, g_strdup(job->key), g_error_copy(failure));
     g_propagate_error(error, g_steal_pointer(&failure));
     return false;

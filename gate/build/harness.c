@@ -1,5 +1,6 @@
 #include "gate/build/harness.h"
 
+#include "gate/base/disposable.h"
 #include "gate/base/file.h"
 #include "gate/base/installation.h"
 #include "gate/base/list.h"
@@ -92,7 +93,7 @@ bool harness_write(const Harness *harness, const char *prefix, GError **error)
             g_string_replace(bytes, "-I${prefix}/include", "", 0);
             g_string_replace(bytes, "-L${prefix}/lib", "", 0);
         }
-        if (!file_write(path, bytes->str, (gssize)bytes->len, error))
+        if (!disposable_write(path, bytes->str, (gssize)bytes->len, 0666, error))
             return false;
     }
     return true;

@@ -2,6 +2,7 @@
  * length before it. A NUL ends each. */
 #include "gate/build/receipt.h"
 
+#include "gate/base/disposable.h"
 #include "gate/base/file.h"
 #include "gate/build/inventory.h"
 #include "gate/build/outside.h"
@@ -29,7 +30,7 @@ bool receipt_write(const Receipt *receipt, bool aligned, const char *outside, gi
     for (size_t i = 0; i < FIELD_COUNT; i++)
         g_string_append_len(text, fields[i], (gssize)strlen(fields[i]) + 1);
     g_string_append_len(text, inventory->str, (gssize)inventory->len);
-    return file_write(receipt->path, text->str, (gssize)text->len, error);
+    return disposable_write(receipt->path, text->str, (gssize)text->len, 0666, error);
 }
 
 bool receipt_holds(const Receipt *receipt, bool prune, bool *aligned)

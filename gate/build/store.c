@@ -2,6 +2,7 @@
 
 #include "gate/base/cache.h"
 #include "gate/base/clock.h"
+#include "gate/base/disposable.h"
 #include "gate/base/file.h"
 #include "gate/base/list.h"
 #include "gate/base/log.h"
@@ -92,7 +93,7 @@ void slot_share(Slot *slot)
 
     unlink(size);
     unlink(used);
-    file_write(used, "", 0, NULL);
+    disposable_write(used, "", 0, 0666, NULL);
     slot->exclusive = !try_lock(slot, F_RDLCK);
 }
 
@@ -159,7 +160,7 @@ static guint64 slot_size(const Slot *slot)
     guint64 size = inventory_size(slot->folder);
     g_autofree char *text = g_strdup_printf("%" G_GUINT64_FORMAT, size);
     if (slot->exclusive)
-        file_write(path, text, -1, NULL);
+        disposable_write(path, text, -1, 0666, NULL);
     return size;
 }
 

@@ -2,6 +2,7 @@
 
 #include "gate/base/cache.h"
 #include "gate/base/clock.h"
+#include "gate/base/disposable.h"
 #include "gate/base/file.h"
 #include "gate/base/list.h"
 #include "gate/base/process.h"
@@ -202,7 +203,7 @@ static char *remembered(const char *path, char *(*compute)(const char *, char **
     g_autofree char *text = g_strconcat(heading, answer, NULL);
     unlink(file); /* replacing it would wait for the disk */
     if (*answer)
-        file_write(file, text, -1, NULL);
+        disposable_write(file, text, -1, 0666, NULL);
     return answer;
 }
 
@@ -303,14 +304,17 @@ static void add_system(GPtrArray *facts, char **environment)
 static void find_tools(Toolchain *toolchain, char **environment, GPtrArray *facts)
 {
     g_autoptr(GHashTable) paths = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    g_autoptr(GHashTable) scanned = g_hash_table_new_full(g_str_hash, g_str_equal, free, NULL);
     g_auto(GStrv) folders = g_strsplit(g_environ_getenv(environment, "PATH"), ":", -1);
 
     for (const char *const *tool = OTHER_TOOLS; *tool; tool++)
         g_hash_table_insert(paths, g_strdup(*tool), NULL);
     g_hash_table_insert(paths, g_strdup("ccache"), NULL);
-    for (char **folder = folders; *folder; folder++)
-        if (**folder == '/')
+    for (char **folder = folders; *folder; folder++) {
+        char *real = **folder == '/' ? realpath(*folder, NULL) : NULL;
+        if (real && g_hash_table_add(scanned, real))
             scan_folder(toolchain, *folder, paths);
+    }
     toolchain->ccache = g_strdup(g_hash_table_lookup(paths, "ccache"));
 
     GHashTableIter each;

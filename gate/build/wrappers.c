@@ -1,12 +1,11 @@
 #include "gate/build/wrappers.h"
 
 #include "gate/base/cache.h"
+#include "gate/base/disposable.h"
 #include "gate/base/file.h"
 #include "gate/base/list.h"
 #include "gate/build/digest.h"
 #include "gate/build/environment.h"
-
-#include <sys/stat.h>
 
 /* Layout 1 keeps every loop where it is within its cache line, and spreads the functions out. That
  * gives them other addresses, and other distances from each other. */
@@ -122,8 +121,7 @@ static GString *start_script(const Wrappers *wrappers, CompilerKind kind)
 
 static bool write_script(const char *path, const GString *script, GError **error)
 {
-    return file_write(path, script->str, -1, error) &&
-           (chmod(path, 0755) == 0 || file_fail(error, "write", path));
+    return disposable_write(path, script->str, -1, 0777, error);
 }
 
 static bool write_wrapper(const Wrappers *wrappers, const Compiler *compiler, const char *ccache,

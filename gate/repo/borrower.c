@@ -1,5 +1,6 @@
 #include "gate/repo/borrower.h"
 
+#include "gate/base/disposable.h"
 #include "gate/base/file.h"
 #include "gate/base/janitor.h"
 
@@ -98,7 +99,7 @@ static char *read_git_file(Repo *repo, const char *name)
 static bool write_git_file(const char *folder, const char *name, const char *text, GError **error)
 {
     g_autofree char *path = g_build_filename(folder, ".git", name, NULL);
-    return !text || file_write(path, text, -1, error);
+    return !text || disposable_write(path, text, -1, 0666, error);
 }
 
 static bool borrow(Repo *lender, const char *folder, GError **error)
@@ -132,7 +133,7 @@ static bool grant_access(const BorrowerSpec *spec, const char *folder, GError **
 
     g_autofree char *file = g_build_filename(scratch, "config", NULL);
     g_autofree char *link = g_build_filename(folder, ".git", ACCESS_LINK, NULL);
-    return file_write(file, text->str, -1, error) &&
+    return disposable_write(file, text->str, -1, 0666, error) &&
            (symlink(file, link) == 0 || file_fail(error, "create", link));
 }
 

@@ -1,5 +1,6 @@
 #include "gate/repo/changes.h"
 
+#include "gate/base/disposable.h"
 #include "gate/base/file.h"
 #include "gate/base/janitor.h"
 
@@ -61,7 +62,7 @@ static bool save_bytes(Change *change, const char *path, GError **error)
 {
     if (change->mode == GIT_FILEMODE_LINK) {
         g_autofree char *target = g_file_read_link(path, error);
-        if (!target || !file_write(change->saved, target, -1, error))
+        if (!target || !disposable_write(change->saved, target, -1, 0666, error))
             return false;
     } else if (!copy_file(path, change->saved, 0600, error)) {
         return false;

@@ -22,7 +22,8 @@ FILES = {
     "empty.s": '.section .note.GNU-stack,"",%progbits\n',
     "Makefile": "CFLAGS ?= -O2\nb/probe: probe.c\n\tmkdir b; $(CC) $(CFLAGS) $< -o $@\n",
     "CMakeLists.txt": "cmake_minimum_required(VERSION 3.16)\nproject(p C)\n"
-                      "add_executable(probe probe.c)\ntarget_compile_options(probe PRIVATE -O2 -g)\n",
+                      "add_executable(probe probe.c)\n"
+                      "target_compile_options(probe PRIVATE -O2 -g)\n",
     "meson.build": "project('p', 'c', default_options: ['optimization=2', 'werror=true'])\n"
                    "executable('probe', 'probe.c')\n",
 }
