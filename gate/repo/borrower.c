@@ -7,9 +7,14 @@
 #include <math.h>
 #include <unistd.h>
 
-#define CONTENT_SETTINGS "^(filter\\..*|core\\.(autocrlf|eol|abbrev))$"
-#define CREDENTIAL_SETTINGS "^((http|credential|url|protocol)\\..*|core\\.sshcommand)$"
-#define REMOTE_SETTINGS "^((remote|submodule)\\..*|lfs\\.(.*url|.*\\..*|fetch.*clude))$"
+/* Globs of names, ended by NULL. */
+static const char *const CONTENT_SETTINGS[] = {"filter.*", "core.autocrlf", "core.eol",
+                                               "core.abbrev", NULL};
+static const char *const CREDENTIAL_SETTINGS[] = {"http.*",     "credential.*",    "url.*",
+                                                  "protocol.*", "core.sshcommand", NULL};
+static const char *const REMOTE_SETTINGS[] = {"remote.*", "submodule.*.*",   "lfs.url",
+                                              "lfs.*.*",  "lfs.fetch*clude", NULL};
+
 #define ACCESS_LINK "access"
 
 /* These outrank the user's global settings. libgit2 has to be able to read the index. */
@@ -31,6 +36,7 @@ static const char *const BORROWED_FILES[] = {"shallow", "info/attributes"};
 
 typedef struct {
     GString *text;
+    const char *const *names;
     git_config_level_t lowest;
 } SettingsWriter;
 
@@ -62,18 +68,20 @@ static int append_entry(const git_config_entry *entry, void *data)
 {
     const SettingsWriter *writer = data;
 
-    if (entry->level >= writer->lowest)
-        append_setting(writer->text, entry->name, entry->value ? entry->value : "true");
+    for (const char *const *name = writer->names; *name; name++)
+        if (entry->level >= writer->lowest && g_pattern_match_simple(*name, entry->name))
+            append_setting(writer->text, entry->name, entry->value ? entry->value : "true");
     return 0;
 }
 
-static void append_settings(GString *text, Repo *repo, const char *names, git_config_level_t lowest)
+static void append_settings(GString *text, Repo *repo, const char *const *names,
+                            git_config_level_t lowest)
 {
     g_autoptr(git_config) config = NULL;
-    SettingsWriter writer = {text, lowest};
+    SettingsWriter writer = {text, names, lowest};
 
     if (repo && git_repository_config_snapshot(&config, repo_git(repo)) == 0)
-        git_config_foreach_match(config, names, append_entry, &writer);
+        git_config_foreach(config, append_entry, &writer);
 }
 
 static int append_tag(const char *name, git_oid *id, void *text)

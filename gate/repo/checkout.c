@@ -1,6 +1,7 @@
 #include "gate/repo/checkout.h"
 
 #include "gate/base/file.h"
+#include "gate/base/list.h"
 #include "gate/repo/borrower.h"
 #include "gate/repo/difference.h"
 #include "gate/repo/submodule.h"
@@ -222,46 +223,49 @@ static bool write_changes(const Writer *writer, bool deletions)
     return run_git_on(writer, add, added);
 }
 
-static int write_submodule(git_submodule *submodule, const char *name, void *data)
+static bool write_submodule(const Writer *writer, const Submodule *submodule)
 {
-    const Writer *writer = data;
     const BorrowerSpec *parent = &writer->checkout->source;
-    const char *path = git_submodule_path(submodule);
-    const Change *change = g_tree_lookup(writer->checkout->changes, path);
-    const git_oid *id = change ? &change->id : git_submodule_index_id(submodule);
-    if (!id || (change && (change->mode != GIT_FILEMODE_COMMIT || change->nested)))
-        return 0;
-
-    g_autoptr(Repo) clone = submodule_find_clone(submodule, parent->lender);
-    if (!clone && submodule_is_switched_off(submodule))
-        return 0;
-
-    g_autofree char *commit = g_strdup(git_oid_tostr_s(id));
-    g_autofree char *url = clone ? NULL : submodule_url(submodule, parent->lender);
-    g_autofree char *folder = g_build_filename(writer->folder, path, NULL);
-    g_autoptr(Checkout) checkout = checkout_new((BorrowerSpec){
-        .lender = clone, .access = clone ? clone : parent->access, .origin = url, .head = commit});
-    if (checkout_write(checkout, folder, writer->deadline_s, writer->error))
-        return 0;
-
-    if (!clone)
-        g_prefix_error(
-            writer->error,
-            "if the build does not need it, run `git config submodule.%s.update none`: ", name);
-    g_prefix_error(writer->error, "cannot get the submodule %s: ", path);
-    return GIT_EUSER;
-}
-
-static bool write_submodules(Writer *writer)
-{
-    g_autofree char *list = g_build_filename(writer->folder, ".gitmodules", NULL);
-    if (!g_file_test(list, G_FILE_TEST_EXISTS))
+    const Change *change = g_tree_lookup(writer->checkout->changes, submodule->path);
+    const git_oid *id = change ? &change->id : &submodule->id;
+    if (git_oid_is_zero(id) || (change && (change->mode != GIT_FILEMODE_COMMIT || change->nested)))
         return true;
 
-    g_autoptr(Repo) copy = repo_open(writer->folder, writer->error);
-    int code = copy ? git_submodule_foreach(repo_git(copy), write_submodule, writer) : GIT_EUSER;
-    return code == 0 ||
-           (code != GIT_EUSER && repo_fail(writer->error, GIT_ERROR, "cannot read .gitmodules"));
+    /* .gitmodules may list one path twice. */
+    g_autofree char *folder = g_build_filename(writer->folder, submodule->path, NULL);
+    g_autofree char *written = g_build_filename(folder, ".git", NULL);
+    g_autoptr(Repo) clone = submodule_find_clone(submodule, parent->lender);
+    if ((!clone && submodule->switched_off) || g_file_test(written, G_FILE_TEST_EXISTS))
+        return true;
+
+    g_autofree char *commit = g_strdup(git_oid_tostr_s(id));
+    g_autoptr(Checkout) checkout =
+        checkout_new((BorrowerSpec){.lender = clone,
+                                    .access = clone ? clone : parent->access,
+                                    .origin = clone ? NULL : submodule->url,
+                                    .head = commit});
+    if (checkout_write(checkout, folder, writer->deadline_s, writer->error))
+        return true;
+
+    if (!clone)
+        g_prefix_error(writer->error,
+                       "if the build does not need it, run `git config submodule.%s.update none`: ",
+                       submodule->name);
+    g_prefix_error(writer->error, "cannot get the submodule %s: ", submodule->path);
+    return false;
+}
+
+static bool write_submodules(const Writer *writer)
+{
+    g_autoptr(GPtrArray) submodules =
+        submodule_list(writer->folder, writer->checkout->source.lender, writer->error);
+    if (!submodules)
+        return false;
+
+    FOR_EACH (const Submodule, submodule, submodules)
+        if (!write_submodule(writer, submodule))
+            return false;
+    return true;
 }
 
 bool checkout_write(const Checkout *checkout, const char *folder, double deadline_s, GError **error)

@@ -22,6 +22,22 @@ struct Repo {
     char *root;
 };
 
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/lsan_interface.h>
+
+/* libgit2 1.5 leaks PCRE's match data when it opens a repository that may have extensions. */
+const char *__lsan_default_suppressions(void)
+{
+    return "leak:libpcre2-8.so";
+}
+
+const char *__lsan_default_options(void);
+const char *__lsan_default_options(void)
+{
+    return "print_suppressions=0";
+}
+#endif
+
 static const char *last_message(void)
 {
     const git_error *last = git_error_last();

@@ -1,13 +1,17 @@
-/* Where the commits of a private copy's submodule are to be had. */
+/* A private copy's submodules, and where their commits are to be had. */
 #pragma once
 
 #include "gate/repo/private.h"
 
-/* The user's clone of it, checked out or not; or NULL. `parent` is the user's, and may be NULL. */
-Repo *submodule_find_clone(git_submodule *submodule, Repo *parent);
+typedef struct {
+    char *name, *path;
+    git_oid id;        /* from the index; zero where that does not have it */
+    char *url;         /* from which `git submodule update --init` would clone it */
+    bool switched_off; /* that command would leave it out */
+} Submodule;
 
-/* The address from which `git submodule update --init` would clone it. */
-char *submodule_url(git_submodule *submodule, Repo *parent);
+/* Those of .gitmodules. `parent` is the user's repository behind the copy, and may be NULL. */
+GPtrArray *submodule_list(const char *copy, Repo *parent, GError **error);
 
-/* Whether that command would leave it out. */
-bool submodule_is_switched_off(git_submodule *submodule);
+/* The user's clone of it, checked out or not; or NULL. */
+Repo *submodule_find_clone(const Submodule *submodule, Repo *parent);

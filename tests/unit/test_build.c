@@ -155,7 +155,7 @@ START_TEST(an_overlay_replaces_adds_and_removes)
     g_ptr_array_add(sources, (char *)"bench/same");
     g_autoptr(Build) plain = must_build((BuildRequest){.snapshot = base});
     g_autoptr(Build) unaffected = must_build(request);
-    ck_assert(!unaffected->overlaid && !unaffected->fresh);
+    ck_assert(plain->fresh && !unaffected->overlaid && !unaffected->fresh);
 
     g_ptr_array_add(sources, (char *)"bench/**");
     g_autoptr(Build) overlaid = must_build(request);
