@@ -37,8 +37,7 @@ static void say_code(GString *text, const Suspect *suspect)
     double vectors = fabs(head->vector_instructions - base->vector_instructions);
 
     if (suspect->same_code)
-        phrase_append(text, ", ",
-                      "in unchanged machine code: it is called more, or waits for data");
+        phrase_append(text, ", ", "in unchanged machine code, so look at its callers and its data");
     else if (vectors > fmax(base->vector_instructions, head->vector_instructions) / 2)
         phrase_append(text, ", ", "vector instructions {v} -> {v}", base->vector_instructions, "",
                       head->vector_instructions, "");

@@ -71,7 +71,7 @@ static Place place_at_base(const Suspect *suspect, Place head, const Profile *pr
 
     g_autoptr(GString) file = g_string_new(head.file);
     g_string_replace(file, programs[SIDE_HEAD].folder, programs[SIDE_BASE].folder, 1);
-    return (Place){head.symbol, g_intern_string(file->str), NULL};
+    return (Place){.symbol = head.symbol, .file = g_intern_string(file->str)};
 }
 
 static bool compare_code(Suspect *suspect, Profile *const profiles[SIDE_COUNT],
@@ -83,11 +83,11 @@ static bool compare_code(Suspect *suspect, Profile *const profiles[SIDE_COUNT],
         return true;
 
     Place before = place_at_base(suspect, now, profiles[SIDE_BASE], programs);
-    g_autoptr(Listing) head = listing_read(now.file, now.symbol, deadline_s, error);
+    g_autoptr(Listing) head = listing_read(now, deadline_s, error);
     if (!head)
         return false;
     g_autoptr(Listing) base = g_file_test(before.file, G_FILE_TEST_EXISTS)
-                                  ? listing_read(before.file, before.symbol, deadline_s, error)
+                                  ? listing_read(before, deadline_s, error)
                                   : listing_parse("");
     if (!base)
         return false;

@@ -5,6 +5,8 @@
 #include "gate/base/list.h"
 #include "gate/base/process.h"
 
+#include <inttypes.h>
+
 enum { OUTPUT_LIMIT = 16 << 20, DIFF_LIMIT = 64 << 10 };
 
 /* Scalar code also clears and copies whole registers, so those instructions do not count. */
@@ -69,12 +71,20 @@ Listing *listing_parse(const char *disassembly)
     return listing;
 }
 
-Listing *listing_read(const char *file, const char *symbol, double deadline_s, GError **error)
+Listing *listing_read(Place function, double deadline_s, GError **error)
 {
+    /* By address where that is known, since several static functions can share a name. */
+    g_autofree char *from = function.size > 0
+                                ? g_strdup_printf("--start-address=%" PRIu64, function.start)
+                                : g_strconcat("--disassemble=", function.symbol, NULL);
+    g_autofree char *to = function.size > 0 ? g_strdup_printf("--stop-address=%" PRIu64,
+                                                              function.start + function.size)
+                                            : NULL;
+
     /* objdump's own demangling would also change the name that it looks for. */
-    const char *script = "code=$(objdump --no-show-raw-insn --disassemble=\"$1\" -- \"$2\")\n"
+    const char *script = "code=$(objdump -d --no-show-raw-insn \"$@\")\n"
                          "printf '%s\\n' \"$code\" | c++filt";
-    const char *argv[] = {"/bin/sh", "-ec", script, "objdump", symbol, file, NULL};
+    const char *argv[] = {"/bin/sh", "-ec", script, "objdump", function.file, from, to, NULL};
     ProcessSpec spec = {.argv = argv, .output_limit = OUTPUT_LIMIT};
     g_autoptr(Process) process = process_run(&spec, deadline_s, NULL);
 

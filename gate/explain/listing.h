@@ -1,7 +1,7 @@
 /* A function's machine code, free of all that changes when it merely moves. */
 #pragma once
 
-#include "gate/base/error.h"
+#include "gate/explain/unwinder.h"
 
 typedef struct {
     char *name;    /* demangled */
@@ -13,8 +13,8 @@ typedef struct {
 /* From objdump's output, for x86-64 or AArch64. */
 Listing *listing_parse(const char *disassembly);
 
-/* A symbol that the file lacks gives a listing without instructions. */
-Listing *listing_read(const char *file, const char *symbol, double deadline_s, GError **error);
+/* A function that the file lacks gives a listing without instructions. */
+Listing *listing_read(Place function, double deadline_s, GError **error);
 
 void listing_free(Listing *listing);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Listing, listing_free)

@@ -67,9 +67,12 @@ void profile_add(Profile *profile, Place place)
 
     if (!hotspot) {
         hotspot = g_new(Hotspot, 1);
-        *hotspot = (Hotspot){.place = place, .calls = g_hash_table_new(NULL, NULL)};
+        *hotspot = (Hotspot){.calls = g_hash_table_new(NULL, NULL)};
         g_hash_table_insert(profile->hotspots, g_steal_pointer(&name), hotspot);
     }
+    if (hotspot->lead == 0)
+        hotspot->place = place;
+    hotspot->lead = hotspot->place.start == place.start ? hotspot->lead + 1 : hotspot->lead - 1;
     profile->samples++;
     hotspot->samples++;
     if (place.library_call) {

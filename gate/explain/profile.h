@@ -5,7 +5,8 @@
 #include "gate/explain/workload.h"
 
 typedef struct {
-    Place place; /* its first sample's */
+    Place place;   /* of several functions with this name, the one that has most samples */
+    unsigned lead; /* by how many samples, in a running majority vote */
     unsigned samples;
     GHashTable *calls; /* how many of them were in each library call, by its interned name */
 } Hotspot;

@@ -93,6 +93,8 @@ static const Place *place_at(Unwinder *unwinder, Dwarf_Addr address)
             dwfl_module_addrinfo(module, address, &offset, &symbol, NULL, NULL, NULL);
         place->file = g_intern_string(file);
         place->symbol = offset < symbol.st_size ? g_intern_string(name) : NULL;
+        place->start = symbol.st_value;
+        place->size = symbol.st_size;
     }
     return place;
 }
@@ -115,7 +117,8 @@ static int visit_frame(Dwfl_Frame *frame, void *data)
 
     bool ours = g_str_has_prefix(place->file, walk->unwinder->prefix);
     if (ours && place->symbol) {
-        walk->found = (Place){place->symbol, place->file, walk->callee};
+        walk->found = *place;
+        walk->found.library_call = walk->callee;
         return DWARF_CB_ABORT;
     }
     if (!ours) {

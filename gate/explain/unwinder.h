@@ -3,11 +3,14 @@
 
 #include "gate/explain/threads.h"
 
-/* All three are interned strings. */
+#include <stdint.h>
+
+/* The strings are interned. */
 typedef struct {
     const char *symbol;       /* NULL where the code has no name */
     const char *file;         /* the program or library that holds it */
     const char *library_call; /* what that function is calling outside the project, or NULL */
+    uint64_t start, size;     /* of the function in its file; 0 where only the name is known */
 } Place;
 
 typedef struct Unwinder Unwinder;

@@ -7,12 +7,13 @@ from pathlib import Path
 import pytest
 
 SOURCE = (Path(__file__).parent / "planted.c").read_text()
-CONFIG = ("build: cc -O3 bench.c $(pkg-config --cflags --libs perfgate) -o bench\n"
+NAMESAKE = "__attribute__((used)) static int scale(void) { return 1; }\n"
+CONFIG = ("build: cc -O3 namesake.c bench.c $(pkg-config --cflags --libs perfgate) -o bench\n"
           "suites:\n  s:\n    run: ./bench\n")
 
 
 def check_planted(project, macro, **options):
-    project.commit({"perfgate.yml": CONFIG, "bench.c": SOURCE})
+    project.commit({"perfgate.yml": CONFIG, "bench.c": SOURCE, "namesake.c": NAMESAKE})
     project.commit({"bench.c": f"#define {macro}\n{SOURCE}"})
     run = project.perfgate("check", expect=1, **options)
     explanation = run.cases["s/work"]["explanation"]

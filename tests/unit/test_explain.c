@@ -56,7 +56,9 @@ END_TEST
 static void add_samples(Profile *profile, unsigned count, const char *symbol, const char *call)
 {
     while (count-- > 0)
-        profile_add(profile, (Place){symbol, "/bench", g_intern_string(call)});
+        profile_add(
+            profile,
+            (Place){.symbol = symbol, .file = "/bench", .library_call = g_intern_string(call)});
 }
 
 static Explanation *explain(Profile *base, Profile *head, double change)
