@@ -8,6 +8,11 @@ enum { POSTED_FILE_LIMIT = 64 << 20 };
 
 static Result *read_untrusted(const char *path, GError **error)
 {
+    if (g_file_test(path, G_FILE_TEST_IS_DIR)) {
+        error_fail(error, "there is no result.json in %s or its folders", path);
+        return NULL;
+    }
+
     g_autofree char *text = file_read(path, POSTED_FILE_LIMIT, NULL, error);
     if (!text)
         return NULL;

@@ -15,22 +15,19 @@ static bool add_result_in(GPtrArray *files, const char *folder)
     return found;
 }
 
-static bool add_files(GPtrArray *files, const char *path, GError **error)
+static void add_files(GPtrArray *files, const char *path)
 {
-    g_autoptr(GDir) folder = g_dir_open(path, 0, NULL);
-    if (!folder) {
-        g_ptr_array_add(files, g_strdup(path));
-        return true;
-    }
     if (add_result_in(files, path))
-        return true;
+        return;
 
+    g_autoptr(GDir) folder = g_dir_open(path, 0, NULL);
     bool found = false;
-    for (const char *name = NULL; (name = g_dir_read_name(folder));) {
+    for (const char *name = NULL; folder && (name = g_dir_read_name(folder));) {
         g_autofree char *inner = g_build_filename(path, name, NULL);
         found |= add_result_in(files, inner);
     }
-    return found || error_fail(error, "there is no " RESULT_FILE " in %s or its folders", path);
+    if (!found)
+        g_ptr_array_add(files, g_strdup(path));
 }
 
 static const char *revision_name(const Revision *revision)
@@ -151,8 +148,7 @@ Result *merge_results(char *const *paths, ResultReader *read, GError **error)
 {
     g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func(g_free);
     for (; *paths; paths++)
-        if (!add_files(files, *paths, error))
-            return NULL;
+        add_files(files, *paths);
     g_ptr_array_sort(files, by_text);
 
     const char *first = files->pdata[0];

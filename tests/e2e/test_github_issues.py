@@ -1,7 +1,7 @@
 """One issue per culprit, from opening to closing."""
 import pytest
 from fake_github import BOT
-from github_support import job, write_result
+from github_support import LABEL, NUMBER, job, pull, write_result
 
 pytest_plugins = ["github_fixture"]
 FIRST, SECOND = "d4" * 20, "e5" * 20
@@ -59,3 +59,16 @@ def test_thousands_of_cases_fit(night):
     names = [f"s/{'x' * 60}/{i}" for i in range(2500)]
     assert night(dict.fromkeys(names, "regressed"), ([FIRST], names)) == ["open"]
     assert night(dict.fromkeys(names, "unchanged")) == ["closed"]
+
+
+@pytest.mark.parametrize("labels, code, states", [(LABEL, 0, []), ([], 1, ["open"])])
+def test_a_real_refresh_honours_the_label_of_a_squashed_fork(project, github, labels, code, states):
+    env = job(project, "schedule", {}, github)
+    project.perfgate("baseline", "refresh", "--post", env=env, expect=0)
+    project.commit(message="Keep the baseline")
+    squashed = project.commit(message="Slower\n\nPerfgate-Accept: *", costs={"a": 1300, "b": 2000})
+    project.commit({"later": "work"})
+    github.pulls[NUMBER] = pull(fork=True, labels=labels, merged=True)
+    github.pulls_of_commit[squashed] = NUMBER
+    project.perfgate("baseline", "refresh", "--post", env=env, expect=code)
+    assert [issue["state"] for issue in github.issues] == states

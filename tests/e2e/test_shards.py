@@ -84,3 +84,9 @@ def test_the_merged_figures_can_be_exported(empty_project):
     empty_project.perfgate("report", *shards, "--action-benchmark", "figures.json", expect=0)
     figures = json.loads((empty_project.path / "figures.json").read_text())
     assert [(entry["name"], entry["value"]) for entry in figures] == [("s/1", 100), ("s/2", 100)]
+
+
+@pytest.mark.parametrize("command", ["report", "post"])
+def test_no_shard_at_all_is_an_error(empty_project, command):
+    (empty_project.path / "collected").mkdir()
+    assert "collected" in empty_project.perfgate(command, "collected", expect=2).stderr

@@ -77,13 +77,24 @@ def gate_pull_request(forge, author):
     assert "bench/work" in only_comment(forge)
 
     slow = author.push("Slow it down", 1300)
-    event = author.pull_event()
-    job = forge.act("pull_request", event, "perfgate.yml", "test-merge", depth=1)
+    job = forge.act("pull_request", author.pull_event(), "perfgate.yml", "test-merge", depth=1)
     assert job.returncode != 0
     assert "Compiling perfgate" not in job.stdout and "restored perfgate-builds-" in job.stdout
     assert "+30" in only_comment(forge)
     assert [s["status"] for s in forge.api(f"repos/ci/demo/statuses/{slow}")] == ["failure"]
     assert (forge.folder / f"store/artifacts/{forge.runs}/perfgate/result.json").exists()
+
+
+def gate_in_shards(forge, author):
+    """With the workflow that the manual shows."""
+    manual = (Path(__file__).parents[2] / "docs/ci.md").read_text()
+    jobs = manual.split("```yaml\n")[1].split("```")[0]
+    (author.root / ".github/workflows/shards.yml").write_text("on: pull_request\n" + jobs)
+    author.push("Split the work", 1400)
+    event = author.pull_event()
+    job = forge.act("pull_request", event, "shards.yml", "test-merge", depth=1)
+    assert job.returncode != 0
+    assert "+40" in only_comment(forge) and "missing" not in only_comment(forge)
     return event
 
 
@@ -102,9 +113,10 @@ def publish_as_for_a_fork(forge, event):
 def test_from_adoption_to_a_closed_issue(forge):
     author = Author(forge)
     author.push("Start", 1000)
-    event = gate_pull_request(forge, author)
+    gate_pull_request(forge, author)
+    event = gate_in_shards(forge, author)
     author.git("checkout", "-q", "main")
-    author.git("merge", "-q", "--ff-only", "topic~")
+    author.git("merge", "-q", "--ff-only", "topic~2")
     author.git("push", "-q", forge.push_url, "main")
     publish_as_for_a_fork(forge, event)
 
