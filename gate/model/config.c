@@ -147,7 +147,7 @@ static bool read_quantity(Value value, bool (*parse)(const char *, double *, GEr
 
 static bool read_threshold(Value value, void *target, GError **error)
 {
-    if (g_strcmp0(value.node->text, "noise") != 0)
+    if (!value.node->text || g_ascii_strcasecmp(value.node->text, "noise") != 0)
         return read_quantity(value, units_parse_percent, target, error);
     *(double *)target = NOISE_THRESHOLD;
     return true;

@@ -39,12 +39,12 @@ static Node *node_new(Loader *loader, NodeKind kind, size_t line)
     return node;
 }
 
-static bool is_indented_by_tab(const Loader *loader, size_t line)
+static char *text_of_line(const Loader *loader, size_t index)
 {
     g_autofree char *text = g_strndup(loader->text, loader->length);
     g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
 
-    return line < g_strv_length(lines) && lines[line][strspn(lines[line], " ")] == '\t';
+    return g_strdup(index < g_strv_length(lines) ? lines[index] : "");
 }
 
 static bool fail_syntax(const Loader *loader, GError **error)
@@ -57,7 +57,11 @@ static bool fail_syntax(const Loader *loader, GError **error)
             line += loader->text[i] == '\n';
         return error_fail(error, "%zu: %s; save the file as UTF-8", line, parser->problem);
     }
-    if (is_indented_by_tab(loader, parser->problem_mark.line))
+
+    g_autofree char *text = text_of_line(loader, parser->problem_mark.line);
+    if (strstr(text, "\u00A0"))
+        return error_fail(error, "%zu: this line has a no-break space; use a plain one", line);
+    if (text[strspn(text, " ")] == '\t')
         return error_fail(error, "%zu: YAML is indented with spaces, and this line has a tab",
                           line);
     if (!parser->context)

@@ -18,7 +18,8 @@ from support import CONDITIONS, HERE, Journal, Scratch, condition
 
 WORKLOADS = HERE.parents[1] / "gate/doctor/workloads"
 KINDS = ("arithmetic", "branchy", "allocating", "tiny", "l1", "l2")
-CONFIG = """build: cc -O2 -include commit.h workloads.c $(pkg-config --cflags --libs perfgate) -o bench
+CONFIG = """build: |
+  cc -O2 -include commit.h workloads.c $(pkg-config --cflags --libs perfgate) -o bench
 suites:
   w:
     run: ./bench

@@ -157,6 +157,7 @@ static const char *const MISTAKES[][2] = {
     {SUITE "baseline: {path: a/../../b}\n", "not a folder of the working tree"},
     {SUITE "baseline: {path: /data}\n", "not a folder of the working tree"},
     {SUITE "baseline: {branch: a b}\n", "not a valid branch name"},
+    {"gate: on\nsuites:\u00A0{s: {run: a}}\n", ":2: this line has a no-break space"},
     {"suites:\n\ts:\n", ":2: YAML is indented with spaces"},
     {SUITE "    paths: [**/a.c]\n", ":4: put text that starts with *, ! or & in quotes"},
     {SUITE "smoke: *sum\n", ":4: no anchor '&sum'"},
