@@ -31,8 +31,9 @@ Blocking choose_blocking(const GemmShape *shape, size_t element_bytes, size_t pa
     /* The hardware keeps up with rows of A that come from L3. */
     const bool prefetch = m * k > 4 * l2 && !rows_collide(shape->lda * element_bytes);
 
-    /* B has short rows, which are nearly as good as packed ones. */
-    if (shape->ldb <= 2 * panel || (ldb_bytes <= 640 && m < 200 && k * shape->ldb <= l2 / 2)) {
+    /* B has short rows, which are nearly as good as packed ones unless they are read often. */
+    if (shape->ldb <= 2 * panel ||
+        (ldb_bytes <= 640 && m * ldb_bytes < 56 * KIB && k * shape->ldb <= l2 / 2)) {
         size_t limit = max_size(l2 / 2 / max_size(shape->ldb, panel), 1);
         return (Blocking){even_piece(k, limit, 1), round_up(n, panel), false, prefetch};
     }

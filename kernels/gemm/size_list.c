@@ -63,7 +63,12 @@ static char *without_comment_and_blanks(char *line)
         line += strlen(byte_order_mark);
     line += strspn(line, " \t");
 
+    /* Text after a lone carriage return is refused, where a comment would hide it. */
     size_t length = strcspn(line, "#");
+    const char *line_end = strchr(line, '\r');
+    if (line_end && line_end[strspn(line_end, "\r\n")] != '\0')
+        return line;
+
     while (length > 0 && isspace((unsigned char)line[length - 1]))
         length--;
     line[length] = '\0';
@@ -95,9 +100,9 @@ static const char *const *read_sizes(const char *path)
         if (!*text || is_listed(list, text))
             continue;
         if (strlen(text) >= MAX_SIZE_TEXT || !parse_gemm_size(text, &size))
-            refuse(
-                path, number,
-                "expected MxNxK or BATCHxMxNxK in UTF-8, with 1 to 2^31 - 1 elements an operand");
+            refuse(path, number,
+                   "expected one MxNxK or BATCHxMxNxK a line (UTF-8, LF or CRLF), with 1 to 2^31 - "
+                   "1 elements an operand");
         if (count == MAX_SIZES)
             refuse(path, number, "more than 4096 sizes");
         list[count] = memcpy(texts[count], text, strlen(text) + 1);

@@ -38,9 +38,17 @@ START_TEST(a_fourth_number_is_the_batch)
 }
 END_TEST
 
-static const char *const bad_lists[] = {
-    "",        "# nothing\n", "1x2\n",     "1x2x3x\n",        "1x2x3x4x5\n",
-    "0x1x1\n", "1x-2x3\n",    "1x2x3 4\n", "65536x65536x1\n", "1x1x99999999999999999999\n"};
+static const char *const bad_lists[] = {"",
+                                        "# nothing\n",
+                                        "1x2\n",
+                                        "1x2x3 # a\r4x4x4\r",
+                                        "1x2x3x\n",
+                                        "1x2x3x4x5\n",
+                                        "0x1x1\n",
+                                        "1x-2x3\n",
+                                        "1x2x3 4\n",
+                                        "65536x65536x1\n",
+                                        "1x1x99999999999999999999\n"};
 
 START_TEST(a_bad_list_is_refused)
 {
