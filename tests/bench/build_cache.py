@@ -29,8 +29,9 @@ def measure(files: int, folder: Path) -> None:
     time.sleep(1)
     scratch.git("status")
     first = list_ms(scratch, "HEAD")
+    revisions: list[list[str]] = [["HEAD"], []]
     commit, tree = (statistics.median(list_ms(scratch, *revision) for _ in range(REPEATS))
-                    for revision in (["HEAD"], []))
+                    for revision in revisions)
     print(f"{files:>8} {first:>12.0f} {commit:>14.1f} {tree:>20.1f}", flush=True)
 
 
