@@ -1,14 +1,49 @@
 /* Google Benchmark's JSON and CSV. */
 #include "gate/formats/readers.h"
 
+#include "gate/base/list.h"
+
 #include <math.h>
 
-/* Every other number in a row is a counter. */
-static const char *const NOT_COUNTERS[] = {
-    "name",        "run_name",         "family_index", "per_family_instance_index",
-    "repetitions", "repetition_index", "threads",      "iterations",
-    "real_time",   "cpu_time",         "label",        "error_message",
-    NULL};
+typedef enum {
+    KEY_NAME,
+    KEY_RUN_NAME,
+    KEY_RUN_TYPE,
+    KEY_REPETITIONS,
+    KEY_REAL_TIME,
+    KEY_CPU_TIME,
+    KEY_TIME_UNIT,
+    KEY_ERROR,
+    KEY_ERROR_MESSAGE,
+    KEY_SKIPPED,
+    KEY_SKIP_MESSAGE,
+} Key;
+
+/* Those of Key, and then the unused ones. Every other number in a row is a counter. */
+static const char *const KEYS[] = {"name",
+                                   "run_name",
+                                   "run_type",
+                                   "repetitions",
+                                   "real_time",
+                                   "cpu_time",
+                                   "time_unit",
+                                   "error_occurred",
+                                   "error_message",
+                                   "skipped",
+                                   "skip_message",
+                                   "family_index",
+                                   "per_family_instance_index",
+                                   "repetition_index",
+                                   "threads",
+                                   "iterations",
+                                   "label"};
+
+/* A row, sorted in one pass, since a file may have a hundred thousand. */
+typedef struct {
+    const cJSON *fields[G_N_ELEMENTS(KEYS)];
+    GPtrArray *counters;
+} Row;
+
 static const char *const TIME_UNITS[] = {"ns", "us", "ms", "s", NULL};
 static const char *const AGGREGATES[] = {"mean", "median", "stddev", "cv", "BigO", "RMS", NULL};
 
@@ -27,18 +62,34 @@ char *google_machine(const cJSON *context)
     return g_string_free(machine, FALSE);
 }
 
-static bool is_set(const cJSON *row, const char *key)
+static void sort_field(Row *row, const cJSON *field)
 {
-    const char *text = json_text(row, key);
-    return text ? g_ascii_strcasecmp(text, "true") == 0 : cJSON_IsTrue(json_at(row, key));
+    for (size_t key = 0; key < G_N_ELEMENTS(KEYS); key++)
+        if (*KEYS[key] == *field->string && g_str_equal(KEYS[key], field->string)) {
+            row->fields[key] = field;
+            return;
+        }
+    if (isfinite(field_number(field)))
+        g_ptr_array_add(row->counters, (void *)field);
+}
+
+static const char *text_of(const Row *row, Key key)
+{
+    return cJSON_GetStringValue(row->fields[key]);
+}
+
+static bool is_set(const Row *row, Key key)
+{
+    const char *text = text_of(row, key);
+    return text ? g_ascii_strcasecmp(text, "true") == 0 : cJSON_IsTrue(row->fields[key]);
 }
 
 /* Which aggregate the row is, or NULL. Cuts its suffix off `name`. Old files and CSV have no other
  * mark than that suffix. */
-static const char *take_aggregate(const cJSON *row, char *name)
+static const char *take_aggregate(const Row *row, char *name)
 {
-    const char *type = json_text(row, "run_type");
-    const char *run_name = json_text(row, "run_name");
+    const char *type = text_of(row, KEY_RUN_TYPE);
+    const char *run_name = text_of(row, KEY_RUN_NAME);
     char *suffix = strrchr(name, '_');
 
     if (!suffix ||
@@ -74,26 +125,21 @@ static const char *counter_unit(const char *name)
     return g_str_has_suffix(name, "_per_second") || g_str_has_suffix(name, "/s") ? "/s" : "";
 }
 
-static void add_values(Reading *reading, Entry *entry, const cJSON *row, const char *aggregate)
+static void add_values(Reading *reading, Entry *entry, const Row *row, const char *aggregate)
 {
-    const char *unit = json_text(row, "time_unit");
-    double repetitions = field_number_at(row, "repetitions");
+    const char *unit = text_of(row, KEY_TIME_UNIT);
+    double repetitions = field_number(row->fields[KEY_REPETITIONS]);
 
     /* Where the count is missing, an aggregate's is at least 2. */
     repetitions = fmax(repetitions, 2);
     unit = unit ? unit : "ns";
     add_value(reading_series(reading, entry, "time", unit), aggregate,
-              field_number_at(row, "real_time"), repetitions);
+              field_number(row->fields[KEY_REAL_TIME]), repetitions);
     add_value(reading_series(reading, entry, "cpu", unit), aggregate,
-              field_number_at(row, "cpu_time"), repetitions);
-    JSON_EACH (field, row) {
-        if (g_strv_contains(NOT_COUNTERS, field->string))
-            continue;
-        double value = field_number(field);
-        if (isfinite(value))
-            add_value(reading_series(reading, entry, field->string, counter_unit(field->string)),
-                      aggregate, value, repetitions);
-    }
+              field_number(row->fields[KEY_CPU_TIME]), repetitions);
+    FOR_EACH (const cJSON, counter, row->counters)
+        add_value(reading_series(reading, entry, counter->string, counter_unit(counter->string)),
+                  aggregate, field_number(counter), repetitions);
 }
 
 bool google_read_row(Reading *reading, const cJSON *row, GError **error)
@@ -102,23 +148,28 @@ bool google_read_row(Reading *reading, const cJSON *row, GError **error)
     if (!name)
         return false;
 
-    const char *unit = json_text(row, "time_unit");
+    g_autoptr(GPtrArray) counters = g_ptr_array_new();
+    Row *sorted = &(Row){.counters = counters};
+    JSON_EACH (field, row)
+        sort_field(sorted, field);
+
+    const char *unit = text_of(sorted, KEY_TIME_UNIT);
     if (unit && !g_strv_contains(TIME_UNITS, unit))
         return error_fail(error, "'%s' is not one of Google Benchmark's units of time", unit);
 
-    const char *aggregate = take_aggregate(row, name);
+    const char *aggregate = take_aggregate(sorted, name);
     if (aggregate && !g_str_equal(aggregate, "mean") && !g_str_equal(aggregate, "median") &&
         !(g_str_equal(aggregate, "stddev") && reading_find(reading, name)))
         return true;
 
     Entry *entry = reading_entry(reading, name, NULL);
-    if (is_set(row, "error_occurred"))
-        entry_stop(entry, VERDICT_FAILED, json_text(row, "error_message"));
-    else if (is_set(row, "skipped"))
-        entry_stop(entry, VERDICT_SKIPPED, json_text(row, "skip_message"));
-    else if (json_text(row, "error_occurred") && !json_at(row, "real_time"))
-        entry_stop(entry, VERDICT_SKIPPED, json_text(row, "error_message")); /* in CSV */
+    if (is_set(sorted, KEY_ERROR))
+        entry_stop(entry, VERDICT_FAILED, text_of(sorted, KEY_ERROR_MESSAGE));
+    else if (is_set(sorted, KEY_SKIPPED))
+        entry_stop(entry, VERDICT_SKIPPED, text_of(sorted, KEY_SKIP_MESSAGE));
+    else if (text_of(sorted, KEY_ERROR) && !sorted->fields[KEY_REAL_TIME])
+        entry_stop(entry, VERDICT_SKIPPED, text_of(sorted, KEY_ERROR_MESSAGE)); /* in CSV */
     else
-        add_values(reading, entry, row, aggregate);
+        add_values(reading, entry, sorted, aggregate);
     return true;
 }

@@ -124,6 +124,8 @@ static void warn_of_evidence(Result *result, unsigned judged, unsigned with_runs
 
 static void judge_cases(const Comparer *comparer, unsigned tests)
 {
+    UnpairedTest full_test = {.error_rate = VERDICT_ERROR_RATE / tests};
+    UnpairedTest one_run_test = {.error_rate = ONE_RUN_ERROR_RATE / tests};
     unsigned judged = 0;
     unsigned with_runs = 0;
     bool measured = false;
@@ -136,8 +138,7 @@ static void judge_cases(const Comparer *comparer, unsigned tests)
         const Entry *entries[SIDE_COUNT];
         bool has_runs = compare_case_has_runs(c);
         find_entries(comparer, c->name, entries);
-        compare_case_judge(c, entries,
-                           (has_runs ? VERDICT_ERROR_RATE : ONE_RUN_ERROR_RATE) / tests);
+        compare_case_judge(c, entries, has_runs ? &full_test : &one_run_test);
         if (entry_primary(entries[SIDE_HEAD])->better_assumed && c->primary.better == BETTER_LOWER)
             result_note(comparer->result,
                         "Where the results do not say which way is better, lower "

@@ -2,7 +2,6 @@
 
 #include "gate/base/list.h"
 #include "gate/judge/verdict.h"
-#include "gate/stats/unpaired.h"
 
 #include <math.h>
 
@@ -109,7 +108,7 @@ static Location locate(const Series *series, const Samples *samples)
 
 /* Returns why the metric cannot be judged, or NULL. */
 static const char *judge_metric(Metric *metric, const Entry *const entries[SIDE_COUNT],
-                                double threshold, double error_rate)
+                                double threshold, UnpairedTest *test)
 {
     Location sides[SIDE_COUNT];
 
@@ -130,7 +129,7 @@ static const char *judge_metric(Metric *metric, const Entry *const entries[SIDE_
     if (base->centre == 0 && head->centre == 0)
         sides[SIDE_BASE].error = sides[SIDE_HEAD].error = 0;
 
-    Estimate estimate = unpaired_estimate(base, head, ratio, error_rate);
+    Estimate estimate = unpaired_estimate(test, base, head, ratio);
     verdict_of_metric(metric, &estimate, threshold);
     metric->exact = base->error == 0 && head->error == 0;
     if (metric->exact && metric->verdict == VERDICT_INCONCLUSIVE)
@@ -140,13 +139,13 @@ static const char *judge_metric(Metric *metric, const Entry *const entries[SIDE_
     return NULL;
 }
 
-void compare_case_judge(Case *c, const Entry *const entries[SIDE_COUNT], double error_rate)
+void compare_case_judge(Case *c, const Entry *const entries[SIDE_COUNT], UnpairedTest *test)
 {
     g_autofree char *reason = NULL;
     Metric *metric = NULL;
 
     for (unsigned i = 0; (metric = case_metric_at(c, i)); i++) {
-        const char *obstacle = judge_metric(metric, entries, c->threshold, error_rate);
+        const char *obstacle = judge_metric(metric, entries, c->threshold, test);
         if (obstacle && metric->gated && !reason)
             reason = g_strdup_printf("its %s %s", metric->name, obstacle);
     }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "gate/formats/reading.h"
+#include "gate/stats/unpaired.h"
 
 /* Either entry may be NULL. The case has its figures, and a verdict only where it failed, was
  * skipped, or the sides cannot be compared. */
@@ -11,4 +12,4 @@ Case *compare_case_new(const Entry *const entries[SIDE_COUNT], bool has_base);
 bool compare_case_has_runs(const Case *c);
 
 /* After policy_apply(), for a case without a verdict. */
-void compare_case_judge(Case *c, const Entry *const entries[SIDE_COUNT], double error_rate);
+void compare_case_judge(Case *c, const Entry *const entries[SIDE_COUNT], UnpairedTest *test);

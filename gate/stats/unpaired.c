@@ -7,9 +7,6 @@
 
 static const double WORST_TAIL = 0.05;
 
-/* Beyond this, Student's distribution is the normal one for all purposes. */
-static const double MOST_FREEDOM = 1000;
-
 enum { TRIM_ONE_IN = 10 };
 
 Location unpaired_locate_runs(const double *values, size_t count)
@@ -46,8 +43,8 @@ Location unpaired_locate_samples(const double *values, size_t count)
     return (Location){median, sqrt(M_PI_2 * squares / (kept * (kept - 1))) / median, kept - 1};
 }
 
-Estimate unpaired_estimate(const Location *a, const Location *b, double log_ratio,
-                           double error_rate)
+Estimate unpaired_estimate(UnpairedTest *test, const Location *a, const Location *b,
+                           double log_ratio)
 {
     double error = hypot(a->error, b->error);
     if (!isfinite(error))
@@ -61,11 +58,19 @@ Estimate unpaired_estimate(const Location *a, const Location *b, double log_rati
         1 / (pow(a->error / error, 4) / a->freedom + pow(b->error / error, 4) / b->freedom);
 
     /* Welch's figure is too bold where a side's few values agree by chance. */
-    freedom = fmin(fmin(freedom, 2 * fmin(a->freedom, b->freedom)), MOST_FREEDOM);
-    double reach = error * student_critical(error_rate, freedom);
+    freedom = fmin(freedom, 2 * fmin(a->freedom, b->freedom));
+    double steps = UNPAIRED_STEPS_PER_DOUBLING * log2(fmax(freedom, 1)) + 1e-9;
+    int step = (int)fmin(steps, UNPAIRED_STEPS - 1);
+    if (test->critical[step] == 0) {
+        freedom = exp2((double)step / UNPAIRED_STEPS_PER_DOUBLING);
+        test->critical[step] = student_critical(test->error_rate, freedom);
+        test->critical_for_worst[step] = student_critical(WORST_TAIL, freedom);
+    }
+
+    double reach = error * test->critical[step];
     return (Estimate){.centre = log_ratio,
                       .low = log_ratio - reach,
                       .high = log_ratio + reach,
-                      .worst = log_ratio + error * student_critical(WORST_TAIL, freedom),
+                      .worst = log_ratio + error * test->critical_for_worst[step],
                       .assumes_normal = true};
 }

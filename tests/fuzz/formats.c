@@ -23,7 +23,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
         c->threshold = 0;
         c->primary.gated = true;
-        compare_case_judge(c, sides, 0.01);
+        compare_case_judge(c, sides, &(UnpairedTest){.error_rate = 0.01});
         g_assert(c->verdict == VERDICT_UNCHANGED || c->verdict == VERDICT_INCONCLUSIVE);
     }
     return 0;

@@ -9,7 +9,8 @@ START_TEST(the_interval_is_welchs)
     /* Logs 0, 1, 2 against 3, 4, 5: a standard error of sqrt(2/3), with 4 degrees of freedom. */
     Location a = unpaired_locate_runs((double[]){1, exp(1), exp(2)}, 3);
     Location b = unpaired_locate_runs((double[]){exp(3), exp(4), exp(5)}, 3);
-    Estimate estimate = unpaired_estimate(&a, &b, log(b.centre / a.centre), 0.025);
+    Estimate estimate =
+        unpaired_estimate(&(UnpairedTest){.error_rate = 0.025}, &a, &b, log(b.centre / a.centre));
 
     ck_assert_double_eq_tol(estimate.centre, 3, 1e-12);
     ck_assert_double_eq_tol(estimate.low, 3 - 2.776445 * sqrt(2.0 / 3), 1e-4);
@@ -21,7 +22,7 @@ START_TEST(one_sample_bounds_nothing)
 {
     Location one = unpaired_locate_samples((double[]){5}, 1);
     Location many = unpaired_locate_samples((double[]){1, 1, 1}, 3);
-    Estimate estimate = unpaired_estimate(&many, &one, log(5), 0.01);
+    Estimate estimate = unpaired_estimate(&(UnpairedTest){.error_rate = 0.01}, &many, &one, log(5));
 
     ck_assert(estimate.low == -INFINITY && estimate.worst == INFINITY);
 }
@@ -57,7 +58,9 @@ START_TEST(the_error_rate_holds)
     for (int trial = 0; trial < TRIALS; trial++) {
         Location a = draw_runs(random, runs[_i][0], 0.1);
         Location b = draw_runs(random, runs[_i][1], 0.1);
-        wrong += unpaired_estimate(&a, &b, log(b.centre / a.centre), 0.01).low > 0;
+        wrong +=
+            unpaired_estimate(&(UnpairedTest){.error_rate = 0.01}, &a, &b, log(b.centre / a.centre))
+                .low > 0;
     }
     ck_assert_int_le(wrong, TRIALS / 80);
 }
