@@ -35,7 +35,7 @@ static char *explain_candidates(const WitnessLine *line, const Piece *step)
     }
     g_ptr_array_add(reasons, NULL);
 
-    g_autofree char *joined = g_strjoinv(" or ", (char **)reasons->pdata);
+    g_autofree char *joined = g_strjoinv(", or ", (char **)reasons->pdata);
     unsigned count = step->to - step->from - 1;
     if (untried > 0)
         return g_strdup_printf("of the %u before the last, %u were tried, and each %s", count,
