@@ -82,13 +82,14 @@ static int by_text(const void *a, const void *b)
 
 static char *joined(GPtrArray *ids, bool sorted)
 {
-    g_autoptr(GPtrArray) owned = ids;
-
     ck_assert_ptr_nonnull(ids);
     if (sorted)
         g_ptr_array_sort(ids, by_text);
     g_ptr_array_add(ids, NULL);
-    return g_strjoinv("\n", (char **)ids->pdata);
+
+    char *text = g_strjoinv("\n", (char **)ids->pdata);
+    g_ptr_array_unref(ids);
+    return text;
 }
 
 static void assert_unbroken(Repo *repo, const char *from, const char *to)
