@@ -58,7 +58,7 @@ bool chart_roofline(GString *script, const Result *result)
         return false;
 
     plot_begin(
-        script, "roofline", 460,
+        script, "roofline", 540,
         phrase_format("Roofline of one core, with a peak of {v}", ceilings->flops, "FLOP/s"));
     plot_log_axis(script, 'x', x.low, x.high, "");
     plot_log_axis(script, 'y', fmin(y.low, ceilings->flops / 30), fmax(y.high, ceilings->flops),
@@ -73,10 +73,11 @@ bool chart_roofline(GString *script, const Result *result)
         if (plot_can_show(ceilings->bytes[level]))
             g_string_append_printf(script, "roof(%.9e * x) lc " PLOT_INK " dt %u title '%s', ",
                                    ceilings->bytes[level], LEVEL_COUNT - level, level_names[level]);
-    for (unsigned i = 0; i < groups->len; i++) {
+    /* The last group may be "others", which must not cover the rest. */
+    for (unsigned i = groups->len; i-- > 0;) {
         g_string_append_printf(script,
                                "%s$points using 1:($3 == %u ? $2 : NaN) pt 7 ps 0.7 lc %s title ",
-                               i ? ", " : "", i, plot_series_colour(i));
+                               i + 1 < groups->len ? ", " : "", i, plot_series_colour(i));
         plot_quote(script, groups->pdata[i], NAME_WIDTH);
     }
     g_string_append_c(script, '\n');

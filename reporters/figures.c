@@ -215,8 +215,8 @@ GPtrArray *figure_ranked_cases(const Result *result)
 
 static int compare_movement(const void *left, const void *right)
 {
-    double a = fabs(log1p(figure_overall_change(*(const Case *const *)left)));
-    double b = fabs(log1p(figure_overall_change(*(const Case *const *)right)));
+    double a = fabs(figure_overall_change(*(const Case *const *)left));
+    double b = fabs(figure_overall_change(*(const Case *const *)right));
     return (a < b) - (a > b);
 }
 
