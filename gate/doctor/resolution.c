@@ -74,7 +74,7 @@ static char *compare_with_itself(Driver *driver, double budget_s, double deadlin
                          .goal = {.is_settled = is_fine_enough,
                                   .error_rate = VERDICT_ERROR_RATE / SHOWN_COUNT,
                                   .budget_s = budget_s},
-                         .run_budget_s = INFINITY};
+                         .run_budget_s = config->budget_s};
     char *table = isnan(turn_measure(campaign, deadline_s, error)) ? NULL : tabulate(trials);
     for (size_t i = 0; i < SHOWN_COUNT; i++)
         g_free(trials[i].state);

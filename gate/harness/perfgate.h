@@ -98,6 +98,7 @@ void pg_register_(const char *name, void (*function)(pg_bench *), const pg_axis_
 #ifdef __cplusplus
 
 #include <initializer_list>
+#include <type_traits>
 
 template <typename... T> struct pg_numbers_ {
     double values[sizeof...(T)];
@@ -124,7 +125,11 @@ inline pg_axis_ pg_texts_(const char *names, const std::initializer_list<const c
 
 template <typename T> inline void pg_keep(const T &value)
 {
-    __asm__ volatile("" : : "r,m"(value) : "memory");
+    /* Offered a register, g++ would copy a large object. */
+    if constexpr (std::is_scalar_v<T>)
+        __asm__ volatile("" : : "r,m"(value) : "memory");
+    else
+        __asm__ volatile("" : : "r"(&value) : "memory");
 }
 
 template <typename T> inline T pg_opaque(T value)
@@ -149,6 +154,8 @@ template <typename T> inline T pg_opaque(T value)
 #define pg_keep(value)                                                                             \
     __extension__({                                                                                \
         __auto_type pg_kept_ = (value);                                                            \
+        _Static_assert(sizeof(__typeof__(pg_kept_)) <= 256,                                        \
+                       "pg_keep() would copy this: pass its address");                             \
         __asm__ volatile("" : : "r,m"(pg_kept_) : "memory");                                       \
     })
 

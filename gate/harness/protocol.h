@@ -11,7 +11,7 @@
  *        [pad=] [empty=1]
  *   slice warm= iterations=        timed, with the fields of PgReading
  *         [parts=]
- *   memory                         memory peak=
+ *   usage                          usage memory= cpu_ns=
  *   close                          runs the tear-down, then: done memory= flops= bytes= items=
  * checks=
  *

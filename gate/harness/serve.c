@@ -58,9 +58,10 @@ static bool direct(void *data, const PgReading *last, PgSlice *next)
     send_reply(channel);
 
     bool asked = false;
-    while ((asked = receive(channel)) && pg_has_verb_(channel->request, "memory")) {
-        fputs("memory", channel->replies);
-        pg_write_number_(channel->replies, "peak", pg_peak_memory_bytes_());
+    while ((asked = receive(channel)) && pg_has_verb_(channel->request, "usage")) {
+        fputs("usage", channel->replies);
+        pg_write_number_(channel->replies, "memory", pg_peak_memory_bytes_());
+        pg_write_number_(channel->replies, "cpu_ns", pg_usage_().cpu_ns);
         send_reply(channel);
     }
     if (!asked || !pg_has_verb_(channel->request, "slice"))

@@ -51,9 +51,6 @@ static double rounds_to_fit(const Estimate *estimate, size_t rounds, double thre
     double to_clear = below > 0 ? (estimate->worst - estimate->centre) / below : INFINITY;
     double factor = pow(fmin(to_regress, to_clear), 2);
 
-    /* While the rounds are few, it is their number that keeps the interval wide, and not noise. */
-    if (rounds < FEWEST_ROUNDS_TO_CLEAR)
-        return CLAMP(2.0 * (double)rounds, PAIRED_FEWEST_ROUNDS, FEWEST_ROUNDS_TO_CLEAR);
     return (double)rounds * fmax(factor, 1);
 }
 

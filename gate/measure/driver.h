@@ -27,6 +27,7 @@ typedef struct {
     GRand *random;     /* every choice of order comes from here */
     double deadline_s; /* the budget's end: drop a round that it cuts short, and fail nothing */
     double attempt_deadline_s; /* leaves time for other cases, should this one hang */
+    double run_budget_s;       /* as the user set it */
     double share_s;            /* the budget left per undecided case */
 } Round;
 

@@ -15,6 +15,7 @@ static const double LONG_ROUND_S = 1;
 static const double FEW_ROUNDS = 30;
 
 static const double CHEAP_EXTRA_ROUNDS_S = 1;
+static const double USUAL_CASE_S = 0.5; /* for the time left, until a case has shown its own */
 static const double ADVICE_RESERVE = 1.5;
 
 /* A case's progress. */
@@ -69,6 +70,7 @@ static void queue_jobs(Engine *engine, Entry *entries, unsigned count)
         }
         if (driver->kind->together)
             g_hash_table_insert(shared, driver, job);
+        engine->outstanding_s += job->entries->len == 0 ? entries[i].needed_s : 0;
         g_ptr_array_add(job->entries, &entries[i]);
     }
 }
@@ -289,18 +291,21 @@ void engine_run(const Campaign *campaign)
     g_autofree Entry *entries = g_new0(Entry, count + 1);
     g_autoptr(GRand) random = g_rand_new_with_seed(campaign->seed);
     g_autoptr(GSequence) queue = g_sequence_new(NULL);
-    Engine engine = {
-        .campaign = campaign,
-        .queue = queue,
-        .round = {.random = random, .deadline_s = campaign->now_s() + campaign->goal.budget_s},
-        .undecided = count};
+    Engine engine = {.campaign = campaign,
+                     .queue = queue,
+                     .round = {.random = random,
+                               .run_budget_s = campaign->run_budget_s,
+                               .deadline_s = campaign->now_s() + campaign->goal.budget_s},
+                     .undecided = count};
 
     for (unsigned i = 0; i < count; i++) {
         Trial *trial = campaign->trials->pdata[i];
         g_autofree const char **gated = policy_metrics(&campaign->policy, trial->c->name);
         trial->wants_p95 = g_strv_contains(gated, "p95");
         trial->c->measured_s = 0;
-        entries[i] = (Entry){.trial = trial, .standard.error_rate = campaign->goal.error_rate};
+        entries[i] = (Entry){.trial = trial,
+                             .standard.error_rate = campaign->goal.error_rate,
+                             .needed_s = USUAL_CASE_S};
     }
     queue_jobs(&engine, entries, count);
     run_jobs(&engine);

@@ -7,10 +7,11 @@
 
 static const double SETTLED = 1.1;
 
-/* A busy sibling on the core can halve the speed, so a short slice stalls only beyond that. */
+/* A busy sibling on the core can halve the speed, so a slice stalls only beyond that. A long one
+ * also stalls when it stands out less, but from the slices on both sides of it. */
 static const double STALL_EXCESS = 1.5;
-static const double LONG_STALL_EXCESS = 0.3;
-static const double LONG_STALL_NS = 1e6;
+static const double LONE_STALL_EXCESS = 0.4;
+static const double LONE_STALL_NS = 1e6;
 
 /* Stalls below this share of the time cannot carry a case over a threshold. */
 static const double LEAST_STALL_SHARE = 0.01;
@@ -47,8 +48,10 @@ static size_t count_stalls(const Stride *strides, const double *costs, size_t co
         double expected_ns = typical * strides[i].iterations;
         double excess_ns = strides[i].cost_ns - expected_ns;
         total_ns += strides[i].cost_ns;
-        if (excess_ns > fmin(STALL_EXCESS * expected_ns,
-                             fmax(LONG_STALL_EXCESS * expected_ns, LONG_STALL_NS))) {
+        double around =
+            fmax(typical, fmax(i > 0 ? costs[i - 1] : 0, i + 1 < count ? costs[i + 1] : 0));
+        bool lone = excess_ns > LONE_STALL_NS && costs[i] > (1 + LONE_STALL_EXCESS) * around;
+        if (lone || excess_ns > STALL_EXCESS * expected_ns) {
             stalled_ns += excess_ns;
             stalls++;
         }
@@ -94,7 +97,7 @@ Habit habit_of(const Stride *strides, size_t count)
 
     size_t stalls = count_stalls(strides + first, costs + first, count - first);
     if (stalls > 0)
-        habit.period_ns = total_ns / (double)stalls;
+        habit.period_ns = total_ns / (double)MAX(stalls, 2);
     else if (slows_with_age(costs, count))
         habit.period_ns = total_ns / AGES;
     return habit;

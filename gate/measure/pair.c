@@ -44,12 +44,12 @@ static PgReading take_turn(Pair *pair, Side side, double warm, double iterations
     if (!worker || !is_fine(pair))
         return (PgReading){0};
 
-    if (pair->traits->parallel)
-        worker_freeze(worker, false);
+    worker_freeze(worker, false);
+    worker->expected_s =
+        ((warm + iterations) * pair->traits->pace_ns + pair->traits->setup_ns) / 1e9;
     worker_send_slice(worker, warm, iterations, parts);
     PgReading reading = worker_receive_slice(worker);
-    if (pair->traits->parallel)
-        worker_freeze(worker, true);
+    worker_freeze(worker, true);
     return reading;
 }
 
@@ -62,10 +62,13 @@ static void start(Pair *pair, const Round *round)
         Side side = pair->order[i];
         if (!pair->trial->runs[side])
             continue;
-        pair->workers[side] = subject_open(pair->trial, side, pad, round->deadline_s);
-        worker_receive(pair->workers[side], "ready");
-        if (pair->traits->parallel)
-            worker_freeze(pair->workers[side], true);
+        Worker *worker = pair->workers[side] =
+            subject_open(pair->trial, side, pad, round->deadline_s);
+        worker->spins = pair->traits->spins;
+        worker->expected_s = pair->traits->setup_ns / 1e9;
+        worker->wanted_by_s = round->attempt_deadline_s;
+        worker_receive(worker, "ready");
+        worker_freeze(worker, true);
     }
 }
 
@@ -133,8 +136,7 @@ static double close_side(Pair *pair, Side side)
 {
     Worker *worker = pair->workers[side];
 
-    if (pair->traits->parallel)
-        worker_freeze(worker, false);
+    worker_freeze(worker, false);
     worker_send(worker, "close\n");
     const char *done = worker_finish(worker);
     return done ? pg_read_number_(done, "memory", 0) : NAN;

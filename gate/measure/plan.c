@@ -30,15 +30,15 @@ static double iterations_in(double ns, const Traits *traits)
 
 Plan plan_for(const Traits *traits)
 {
-    if (traits->pace_ns >= SELF_WARMING_NS)
-        return (Plan){.iterations = 1, .turns = 1};
-
     /* One unbroken slice, since stalls may follow the clock as well as the iterations. */
     if (traits->period_ns > 0)
         return (Plan){.first_warm = iterations_in(2 * traits->period_ns, traits),
                       .iterations = iterations_in(
                           fmax(PERIODS * traits->period_ns, SHORTEST_UNSTEADY_NS), traits),
                       .turns = 1};
+
+    if (traits->pace_ns >= SELF_WARMING_NS)
+        return (Plan){.first_warm = traits->cold, .iterations = 1, .turns = 1};
 
     double warm_ns = traits->parallel ? PARALLEL_WARM_NS : WARM_NS;
     if (traits->large)

@@ -9,10 +9,12 @@ typedef struct {
     double pace_ns;
     double settle_ns;
     double period_ns;
-    double setup_ns;
+    double setup_ns;  /* the first iteration included, if it is cold */
+    bool cold;        /* the first iteration is slower than later ones */
     bool large;       /* the sides evict each other's data from the core's caches */
     double rewarm_ns; /* of a large case: until it is back to speed after the other's turn */
     bool parallel;
+    bool spins; /* its threads burn CPU between turns */
 } Traits;
 
 /* Both sides run the same numbers of iterations. */

@@ -12,6 +12,11 @@
 enum { REPLY_LIMIT = 1 << 20, SHOWN_LINES = 3, SHOWN_CHARACTERS = 400 };
 static const double EXIT_GRACE_S = 1;
 
+/* A hang is an answer this many times overdue, and later than any hiccup of the machine. */
+static const double HANG_FACTOR = 50;
+static const double LEAST_HANG_S = 1.5;
+static const double USUAL_HANG_SHARE_OF_TIMEOUT = 1.0 / 12;
+
 static void end(Worker *worker, WorkerState state, char *why)
 {
     worker->state = state;
@@ -29,6 +34,8 @@ Worker *worker_start(const Program *program, double deadline_s)
     *worker = (Worker){.timeout_s = program->suite->timeout_s,
                        .deadline_s = deadline_s,
                        .started_s = clock_now_s(),
+                       .expected_s = INFINITY,
+                       .wanted_by_s = INFINITY,
                        .received = g_string_new(NULL)};
     worker->process = process_start(&(ProcessSpec){.script = program->suite->command,
                                                    .folder = program->folder,
@@ -74,9 +81,9 @@ static char *describe_death(const Worker *worker)
                            g_utf8_offset_to_pointer(last_words, MAX(excess, 0)));
 }
 
-static void note_death(Worker *worker, double limit_s)
+static void note_death(Worker *worker, double limit_s, double allowed_s)
 {
-    g_autofree char *timeout = units_format_duration(worker->timeout_s);
+    g_autofree char *timeout = units_format_duration(allowed_s);
 
     process_finish(worker->process, limit_s);
     if (!worker->process->timed_out)
@@ -87,10 +94,19 @@ static void note_death(Worker *worker, double limit_s)
         end(worker, WORKER_OUT_OF_TIME, g_strdup("the time ran out"));
 }
 
+static double allowed_wait_s(const Worker *worker, double now_s)
+{
+    double usual_s =
+        fmin(USUAL_HANG_SHARE_OF_TIMEOUT * worker->timeout_s, 0.9 * (worker->wanted_by_s - now_s));
+    return fmin(worker->timeout_s, fmax(usual_s, LEAST_HANG_S + HANG_FACTOR * worker->expected_s));
+}
+
 static const char *next_line(Worker *worker)
 {
     GString *received = worker->received;
-    double limit_s = fmin(clock_now_s() + worker->timeout_s, worker->deadline_s);
+    double now_s = clock_now_s();
+    double allowed_s = allowed_wait_s(worker, now_s);
+    double limit_s = fmin(now_s + allowed_s, worker->deadline_s);
 
     while (worker->state == WORKER_FINE) {
         char *line = received->str + worker->consumed;
@@ -108,7 +124,7 @@ static const char *next_line(Worker *worker)
         g_string_erase(received, 0, (gssize)worker->consumed);
         worker->consumed = 0;
         if (count <= 0)
-            note_death(worker, limit_s);
+            note_death(worker, limit_s, allowed_s);
         else if (g_string_append_len(received, piece, count)->len > REPLY_LIMIT)
             end(worker, WORKER_FAILED, g_strdup("it floods the harness's descriptor"));
     }
@@ -169,6 +185,6 @@ const char *worker_finish(Worker *worker)
 
 void worker_freeze(Worker *worker, bool frozen)
 {
-    if (worker->state == WORKER_FINE)
+    if (worker->state == WORKER_FINE && worker->spins)
         kill(-worker->process->pid, frozen ? SIGSTOP : SIGCONT);
 }

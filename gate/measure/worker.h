@@ -12,9 +12,16 @@ typedef enum { WORKER_FINE, WORKER_FAILED, WORKER_SKIPPED, WORKER_OUT_OF_TIME } 
 typedef struct {
     WorkerState state;
     char *why;
-    double timeout_s; /* for each answer; running out fails the case */
-    double deadline_s;
+    double timeout_s;  /* for each answer; running out fails the case */
+    double deadline_s; /* reaching it fails nothing */
     double started_s;
+
+    /* An answer that is due in `expected_s` is given up on long before the time-out, and by
+     * `wanted_by_s` if it is far overdue then. Both start as INFINITY. */
+    double expected_s;
+    double wanted_by_s;
+
+    bool spins; /* its threads burn CPU while it waits for a request */
 
     Process *process;
     GString *received;
@@ -42,5 +49,6 @@ PgReading worker_receive_slice(Worker *worker);
 /* Receives `done`, and lets the program exit. */
 const char *worker_finish(Worker *worker);
 
-/* Stops or continues all the program's threads, so that none spins during the other side's turn. */
+/* Stops or continues a worker that spins, so that it leaves the CPUs to the other side. Others are
+ * left alone, since a stop interrupts calls like epoll_wait(). */
 void worker_freeze(Worker *worker, bool frozen);

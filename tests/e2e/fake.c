@@ -76,8 +76,13 @@ static void work(pg_bench *b)
     double extra_ns = does(line, "stalls") ? 0.2 * line->number * ns : ns;
 
     misbehave(b, line);
-    for (uint64_t count = 1; pg_timing(b); count++)
+    for (uint64_t count = 1; pg_timing(b); count++) {
         pg_elapsed(b, period && count % period == 0 ? ns + extra_ns : ns);
+        if (count == 1 && does(line, "lazy"))
+            pg_elapsed(b, line->number);
+    }
+    if (does(line, "never-ends"))
+        pause();
     if (does(line, "wrong") && pg_checking(b))
         pg_fail(b, "2 + 2 gave 5");
 }

@@ -128,6 +128,18 @@ def test_a_periodic_stall_counts(project):
     assert 0.14 < case["change"] < 0.26
 
 
+def test_a_stall_in_every_sixth_slow_iteration_counts(project):
+    project.commit(costs={"a": 4e7})
+    project.commit(costs={"a": "4e7 stalls 6"})
+    assert 0.14 < project.perfgate("check", expect=1).cases[A]["change"] < 0.26
+
+
+def test_a_slow_first_iteration_is_not_the_measurement(project):
+    project.commit(costs={"a": "1000 lazy 3e8", "b": 2000})
+    project.commit(costs={"a": "2000 lazy 3e8", "b": "2000 lazy 3e8"})
+    assert project.perfgate("check", expect=1).verdicts == {A: "regressed", B: "unchanged"}
+
+
 def test_spreading_a_rare_stall_over_all_iterations_is_no_regression(project):
     project.commit(costs={"a": "1000 stalls 100000"})
     project.commit(costs={"a": 1100})

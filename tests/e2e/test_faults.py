@@ -44,6 +44,12 @@ def test_a_hang_times_out(project):
     assert "timed out" in project.perfgate("check", expect=1).cases["s/work/case=a"]["reason"]
 
 
+def test_a_hang_in_the_tear_down_fails_alone(project):
+    project.commit({"perfgate.yml": CONFIG + "    timeout: 36s\n"},
+                   costs={"a": "1000 never-ends", "b": 3000})
+    assert list(project.perfgate("check", expect=1).verdicts.values()) == ["failed", "regressed"]
+
+
 def test_a_fault_at_the_base_is_not_the_heads(project):
     project.commit(costs={"a": "1000 crash"})
     project.commit(costs={"a": 1000})

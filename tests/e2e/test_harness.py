@@ -112,7 +112,7 @@ def test_a_program_that_speaks_version_1_with_later_keys(empty_project):
         while read -r verb _ iterations _ <&"$PERFGATE_FD"; do case $verb in
             list) say 'case name=old'; say done; exit ;;
             open) say ready ;;
-            memory) say memory ;;
+            usage) say usage ;;
             slice) say "timed manual=1 ns=$((${iterations#*=} * 5000000))" ;;
             close) say done; exit ;;
         esac; done"""
