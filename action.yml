@@ -54,10 +54,10 @@ runs:
       id: plan
       shell: bash
       env:
-        INPUT_COMMAND: ${{ inputs.command }}
-        INPUT_KEY: ${{ inputs.key }}
-        INPUT_SHARD: ${{ inputs.shard }}
-        INPUT_CACHE: ${{ inputs.cache }}
+        PERFGATE_ACTION_COMMAND: ${{ inputs.command }}
+        PERFGATE_ACTION_KEY: ${{ inputs.key }}
+        PERFGATE_ACTION_SHARD: ${{ inputs.shard }}
+        PERFGATE_ACTION_CACHE: ${{ inputs.cache }}
         HEAD_REPOSITORY: ${{ github.event.pull_request.head.repo.id }}
         BASE_REPOSITORY: ${{ github.event.pull_request.base.repo.id }}
       # `perfgate init` copies this file into a repository with the source packed beside it.
@@ -80,7 +80,7 @@ runs:
     - name: Install perfgate
       shell: bash
       env:
-        INPUT_PACKAGES: ${{ inputs.packages }}
+        PERFGATE_ACTION_PACKAGES: ${{ inputs.packages }}
         SOURCE: ${{ steps.plan.outputs.source }}
         PREFIX: ${{ steps.plan.outputs.prefix }}
       run: bash "$SOURCE/.github/action/install.sh" "$SOURCE" "$PREFIX"
@@ -114,14 +114,14 @@ runs:
       shell: bash
       working-directory: ${{ inputs.working-directory }}
       env:
-        INPUT_COMMAND: ${{ inputs.command }}
-        INPUT_KEY: ${{ inputs.key }}
-        INPUT_SHARD: ${{ inputs.shard }}
-        INPUT_COLLECTED: ${{ inputs.collect == 'true' && steps.plan.outputs.collected || '' }}
-        INPUT_SOURCE: ${{ steps.plan.outputs.source }}
-        INPUT_PREFIX: ${{ steps.plan.outputs.prefix }}
+        PERFGATE_ACTION_COMMAND: ${{ inputs.command }}
+        PERFGATE_ACTION_KEY: ${{ inputs.key }}
+        PERFGATE_ACTION_SHARD: ${{ inputs.shard }}
+        PERFGATE_ACTION_COLLECTED: ${{ inputs.collect == 'true' && steps.plan.outputs.collected || '' }}
+        PERFGATE_ACTION_SOURCE: ${{ steps.plan.outputs.source }}
+        PERFGATE_ACTION_PREFIX: ${{ steps.plan.outputs.prefix }}
         GITHUB_TOKEN: ${{ inputs.token }}
-      run: bash "$INPUT_SOURCE/.github/action/run.sh" "$INPUT_PREFIX"
+      run: bash "$PERFGATE_ACTION_SOURCE/.github/action/run.sh" "$PERFGATE_ACTION_PREFIX"
 
     - name: Upload the reports
       if: ${{ !cancelled() && steps.run.outputs.report != '' }}

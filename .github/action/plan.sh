@@ -10,9 +10,9 @@ refuse() {
 }
 
 [[ $RUNNER_OS == Linux ]] || refuse 'perfgate runs on Linux only'
-[[ $INPUT_KEY =~ ^[A-Za-z0-9_-]{0,64}$ ]] ||
+[[ $PERFGATE_ACTION_KEY =~ ^[A-Za-z0-9_-]{0,64}$ ]] ||
     refuse 'key may have up to 64 letters, digits, hyphens and underscores'
-[[ $INPUT_SHARD =~ ^([0-9]+/[0-9]+)?$ ]] || refuse 'shard must have the form I/N, as in 2/4'
+[[ $PERFGATE_ACTION_SHARD =~ ^([0-9]+/[0-9]+)?$ ]] || refuse 'shard must have the form I/N, as in 2/4'
 
 # A fork can rewrite the workflow for one run, and fill its pull request's cache with anything. So
 # its runs read no cache, and events that may run its code in a branch's name write none.
@@ -25,11 +25,11 @@ pull_request)
     ;;
 pull_request*) restore=false ;;
 esac
-[[ $INPUT_CACHE == true ]] || restore=false save=false
+[[ $PERFGATE_ACTION_CACHE == true ]] || restore=false save=false
 
-gate=perfgate${INPUT_KEY:+-$INPUT_KEY}
-artifact=$gate${INPUT_SHARD:+.shard-${INPUT_SHARD/\//-of-}}
-read -r command _ <<<"$INPUT_COMMAND"
+gate=perfgate${PERFGATE_ACTION_KEY:+-$PERFGATE_ACTION_KEY}
+artifact=$gate${PERFGATE_ACTION_SHARD:+.shard-${PERFGATE_ACTION_SHARD/\//-of-}}
+read -r command _ <<<"$PERFGATE_ACTION_COMMAND"
 builds=true wanted=$gate
 case $command in
 report) builds=false wanted="$gate.shard-*" ;;

@@ -8,21 +8,21 @@ export PERFGATE_CACHE_MB=${PERFGATE_CACHE_MB:-1500}
 export CCACHE_MAXSIZE=${CCACHE_MAXSIZE:-500M}
 
 # xargs knows quotes, and expands nothing.
-mapfile -d '' words < <(xargs -r printf '%s\0' <<<"$INPUT_COMMAND")
+mapfile -d '' words < <(xargs -r printf '%s\0' <<<"$PERFGATE_ACTION_COMMAND")
 if ! wait $!; then
     echo '::error title=perfgate::command has a quote that is not closed'
     exit 2
 fi
-[[ -z $INPUT_KEY ]] || words+=(--key "$INPUT_KEY")
-[[ -z $INPUT_SHARD ]] || words+=(--shard "$INPUT_SHARD")
+[[ -z $PERFGATE_ACTION_KEY ]] || words+=(--key "$PERFGATE_ACTION_KEY")
+[[ -z $PERFGATE_ACTION_SHARD ]] || words+=(--shard "$PERFGATE_ACTION_SHARD")
 
-if [[ -n $INPUT_COLLECTED ]]; then
+if [[ -n $PERFGATE_ACTION_COLLECTED ]]; then
     # No status is posted either, so a required one keeps waiting.
-    if [[ ${words[0]} == post && -z $(ls -A "$INPUT_COLLECTED") ]]; then
+    if [[ ${words[0]} == post && -z $(ls -A "$PERFGATE_ACTION_COLLECTED") ]]; then
         echo '::notice title=perfgate::The run left no result for this key, so nothing is posted.'
         exit 0
     fi
-    words+=("$INPUT_COLLECTED")
+    words+=("$PERFGATE_ACTION_COLLECTED")
 fi
 
 code=0

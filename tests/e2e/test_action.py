@@ -9,17 +9,17 @@ SOURCE = HERE.parents[1]
 
 @pytest.fixture
 def step(tmp_path, env):
-    def step(script, argument, **variables):
-        defaults = dict.fromkeys(
-            ["INPUT_KEY", "INPUT_SHARD", "INPUT_COLLECTED", "INPUT_PACKAGES"], "")
+    def step(script, argument, event="push", head="", **given):
+        inputs = {"KEY": "", "SHARD": "", "COLLECTED": "", "PACKAGES": "", "COMMAND": "check",
+                  "CACHE": "true", **given}
+        variables = {f"PERFGATE_ACTION_{name}": value for name, value in inputs.items()}
         finished = subprocess.run(
             ["bash", SOURCE / ".github/action" / script, argument, tmp_path], text=True,
             capture_output=True, cwd=tmp_path,
-            env={**env, **defaults, "RUNNER_TEMP": str(tmp_path), "RUNNER_OS": "Linux",
+            env={**env, **variables, "RUNNER_TEMP": str(tmp_path), "RUNNER_OS": "Linux",
                  "GITHUB_OUTPUT": "output", "GITHUB_STEP_SUMMARY": "summary", "GITHUB_JOB": "job",
-                 "GITHUB_RUN_ID": "1", "GITHUB_RUN_ATTEMPT": "1", "GITHUB_EVENT_NAME": "push",
-                 "INPUT_COMMAND": "check", "INPUT_CACHE": "true", "BASE_REPOSITORY": "1",
-                 **variables})
+                 "GITHUB_RUN_ID": "1", "GITHUB_RUN_ATTEMPT": "1", "GITHUB_EVENT_NAME": event,
+                 "HEAD_REPOSITORY": head, "BASE_REPOSITORY": "1"})
         lines = (tmp_path / "output").read_text().split() if (tmp_path / "output").exists() else []
         return finished, dict(line.split("=", 1) for line in lines if "=" in line)
     return step
@@ -31,20 +31,20 @@ def step(tmp_path, env):
     ("workflow_run", "", "true", "false"), ("merge_group", "", "true", "false"),
     ("schedule", "", "true", "true")])
 def test_no_cache_passes_through_a_forks_hands(step, event, head, restore, save):
-    _, plan = step("plan.sh", SOURCE, GITHUB_EVENT_NAME=event, HEAD_REPOSITORY=head)
+    _, plan = step("plan.sh", SOURCE, event, head)
     assert (plan["restore"], plan["save"]) == (restore, save)
 
 
 def test_report_collects_what_the_shards_of_its_key_upload(step):
-    assert step("plan.sh", SOURCE, INPUT_KEY="gpu", INPUT_SHARD="2/4")[1]["artifact"] == (
+    assert step("plan.sh", SOURCE, KEY="gpu", SHARD="2/4")[1]["artifact"] == (
         "perfgate-gpu.shard-2-of-4")
-    _, plan = step("plan.sh", SOURCE, INPUT_KEY="gpu", INPUT_COMMAND="report --post")
+    _, plan = step("plan.sh", SOURCE, KEY="gpu", COMMAND="report --post")
     assert (plan["wanted"], plan["artifact"]) == ("perfgate-gpu.shard-*", "perfgate-gpu")
 
 
 @pytest.mark.parametrize("script, name, value", [
-    ("plan.sh", "INPUT_KEY", "a\nb=c"), ("plan.sh", "INPUT_SHARD", "2"),
-    ("install.sh", "INPUT_PACKAGES", "-y meson"), ("run.sh", "INPUT_COMMAND", "check 'open")])
+    ("plan.sh", "KEY", "a\nb=c"), ("plan.sh", "SHARD", "2"),
+    ("install.sh", "PACKAGES", "-y meson"), ("run.sh", "COMMAND", "check 'open")])
 def test_a_bad_input_is_refused(step, script, name, value):
     finished, _ = step(script, SOURCE, **{name: value})
     assert finished.returncode == 2 and "::error" in finished.stdout
@@ -54,7 +54,6 @@ def test_the_command_is_split_but_not_expanded_and_its_exit_code_kept(step, tmp_
     (tmp_path / "bin").mkdir()
     (tmp_path / "bin/perfgate").write_text('#!/bin/sh\nprintf "%s\\n" "$@"; exit 3\n')
     (tmp_path / "bin/perfgate").chmod(0o755)
-    finished, outputs = step("run.sh", tmp_path, INPUT_COMMAND="check 'a b' *\n $HOME",
-                             INPUT_KEY="k")
+    finished, outputs = step("run.sh", tmp_path, COMMAND="check 'a b' *\n $HOME", KEY="k")
     assert finished.stdout.splitlines() == ["check", "a b", "*", "$HOME", "--key", "k"]
     assert (finished.returncode, outputs["exit-code"]) == (3, "3")
