@@ -23,7 +23,7 @@ static void levels_free(Levels *levels)
 /* NULL where the run has no such metric. */
 static const Point *point_in_run(const Anchor *anchor, const char *metric, const Run *run)
 {
-    const Track *track = run ? ledger_find(anchor->ledger, anchor->track->name, metric) : NULL;
+    const Track *track = ledger_find(anchor->ledger, anchor->track->name, metric);
     const Point *point = track_measured_before(track, NULL);
 
     while (point && point->run->age < run->age)
@@ -37,7 +37,7 @@ static Levels *levels_named(Anchor *anchor, const char *metric)
         if (g_strcmp0(known->metric, metric) == 0)
             return known;
 
-    const Point *last = point_in_run(anchor, metric, anchor->last ? anchor->last->run : NULL);
+    const Point *last = anchor->last ? point_in_run(anchor, metric, anchor->last->run) : NULL;
     Levels *levels = g_new(Levels, 1);
     *levels = (Levels){.metric = g_strdup(metric), .reference = 1, .accepted = 1, .last = 1};
     if (last) {

@@ -50,7 +50,7 @@ static bool read_date(const char *text, gint64 *time, GError **error)
 {
     guint64 number = 0;
     size_t length = strlen(text);
-    if (length > 8 && g_ascii_string_to_unsigned(text, 10, 0, 1e14, &number, NULL)) {
+    if (length > 8 && g_ascii_string_to_unsigned(text, 10, 0, G_MAXINT64, &number, NULL)) {
         *time = (gint64)(length > 11 ? number / 1000 : number);
         return true;
     }
@@ -138,7 +138,7 @@ static bool read_table(Archive *archive, const char *suite, const char *text, GE
     while (*headings && headings - lines < LINES_ABOVE_HEADINGS &&
            !read_headings(*headings, &layout))
         headings++;
-    if (!layout.separator)
+    if (!*headings || !layout.separator)
         return error_fail(error, "it is neither a data.js nor a table with the headings "
                                  "name,commit,date,value,unit");
 

@@ -178,6 +178,14 @@ static GHashTable *find_dropped(const Lineage *lineage)
     return orphans_among(lineage->repo, commits, NULL);
 }
 
+/* Dates cannot tell that of commits that were made within one second. */
+static bool is_child_of_reached(const Lineage *lineage, const char *id)
+{
+    g_autoptr(Commit) commit = repo_commit(lineage->repo, id, NULL);
+    return commit && commit->parents[0] &&
+           g_hash_table_contains(lineage->queued, commit->parents[0]);
+}
+
 static void place_the_rest(Lineage *lineage)
 {
     bool whole = lineage->edge == G_MININT64;
@@ -188,9 +196,10 @@ static void place_the_rest(Lineage *lineage)
         if (!is_unplaced(lineage, name))
             continue;
         g_autofree char *commit = find_commit(lineage, name);
-        bool counts = name->time <= latest || name->kind == RECORD_IMPORTED;
+        bool counts = name->time <= latest || (name->kind == RECORD_IMPORTED && !commit);
         if (commit)
-            counts = dropped ? g_hash_table_contains(dropped, commit) : name->time < lineage->edge;
+            counts = dropped ? g_hash_table_contains(dropped, commit)
+                             : counts && !is_child_of_reached(lineage, commit);
         if (counts)
             presume(lineage, name);
     }

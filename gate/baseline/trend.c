@@ -38,7 +38,8 @@ static bool jumps(const Point *before, const Point *after)
 static bool is_proven_step(const Point *const *points, size_t count, size_t at)
 {
     return jumps(points[at - 1], points[at]) &&
-           (at + 1 == count || !points[at + 1]->entry.reference || jumps(points[at - 1], points[at + 1])) &&
+           (at + 1 == count || !points[at + 1]->entry.reference ||
+            jumps(points[at - 1], points[at + 1])) &&
            (at == 1 || !points[at - 1]->entry.reference || jumps(points[at - 2], points[at]));
 }
 

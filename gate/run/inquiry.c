@@ -45,7 +45,8 @@ static void plan_range(GPtrArray *inquiries, Repo *repo, const Point *start, con
     }
 
     g_autoptr(Commit) accepted = repo_commit(repo, entry->reference, NULL);
-    if (accepted && accepted->parents[0] && exceeds(point_creep(start), carried(entry), c->threshold))
+    if (accepted && accepted->parents[0] &&
+        exceeds(point_creep(start), carried(entry), c->threshold))
         inquire(inquiries, point_commit(start), accepted->parents[0], c->name);
     inquire(inquiries, entry->reference, point_commit(end), c->name);
 }

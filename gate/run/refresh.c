@@ -34,9 +34,9 @@ static void name_shared_reference(Session *session)
         session_describe(session, SIDE_BASE, base);
 }
 
-static GPtrArray *list_cases(Session *session, const Snapshot *head, GError **error)
+static GPtrArray *list_cases(Session *session, GError **error)
 {
-    return comparison_list(session, &(Comparison){.sides[SIDE_HEAD] = head}, error);
+    return comparison_list(session, &(Comparison){.sides[SIDE_HEAD] = session->head}, error);
 }
 
 bool refresh_run(Session *session, GError **error)
@@ -44,7 +44,7 @@ bool refresh_run(Session *session, GError **error)
     Result *result = session->result;
     const Snapshot *head = session->head;
     g_autoptr(Store) store = baseline_open(session, error);
-    g_autoptr(GPtrArray) listed = store ? list_cases(session, head, error) : NULL;
+    g_autoptr(GPtrArray) listed = store ? list_cases(session, error) : NULL;
     if (!listed)
         return false;
 
@@ -110,18 +110,41 @@ static GPtrArray *unrecorded(const Ledger *ledger, const GPtrArray *cases, const
     return missing;
 }
 
-static bool fill_commit(Session *session, Store *store, const char *commit, GError **error)
+/* Those of the `wanted` cases that the commit has. Suite by suite, since it may predate one. */
+static GPtrArray *list_at(Session *session, const Snapshot *commit, const GPtrArray *wanted)
 {
-    g_autoptr(Snapshot) snapshot = snapshot_take(session->repo, commit, error);
-    g_autoptr(GPtrArray) listed = snapshot ? list_cases(session, snapshot, error) : NULL;
-    if (!listed)
-        return false;
+    GPtrArray *listed = case_list_new();
 
-    g_autoptr(Ledger) ledger = baseline_read(session, store, commit);
-    g_autoptr(GPtrArray) missing = unrecorded(ledger, listed, commit);
-    g_ptr_array_unref(creep_measure(session, store, ledger, snapshot, missing));
-    creep_push(session, store, "Backfill", commit);
-    return true;
+    FOR_EACH (const SuiteConfig, suite, session->config->suites) {
+        g_autoptr(GPtrArray) names = g_ptr_array_new();
+        g_autoptr(GError) error = NULL;
+        FOR_EACH (const Case, c, wanted)
+            if (g_str_equal(c->suite, suite->name))
+                g_ptr_array_add(names, c->name);
+        if (names->len == 0)
+            continue;
+
+        GPtrArray *cases = comparison_list(
+            session, &(Comparison){.sides[SIDE_HEAD] = commit, .names = names}, &error);
+        if (cases)
+            g_ptr_array_extend_and_steal(listed, cases);
+        else
+            result_note(session->result, "The suite %s was left out at %.10s: %.*s", suite->name,
+                        commit->commit, (int)strcspn(error->message, "\n"), error->message);
+    }
+    return listed;
+}
+
+static void fill_commit(Session *session, Store *store, const Snapshot *commit,
+                        const GPtrArray *wanted)
+{
+    g_autoptr(GPtrArray) listed = list_at(session, commit, wanted);
+    if (listed->len == 0)
+        return;
+
+    g_autoptr(Ledger) ledger = baseline_read(session, store, commit->commit);
+    g_ptr_array_unref(creep_measure(session, store, ledger, commit, listed));
+    creep_push(session, store, "Backfill", commit->commit);
 }
 
 bool refresh_backfill(Session *session, const char *range, unsigned stride, GError **error)
@@ -129,34 +152,31 @@ bool refresh_backfill(Session *session, const char *range, unsigned stride, GErr
     Result *result = session->result;
     g_autoptr(GPtrArray) commits = commits_of(session->repo, range, error);
     g_autoptr(Store) store = commits ? baseline_open(session, error) : NULL;
-    g_autoptr(GPtrArray) today = store ? list_cases(session, session->head, error) : NULL;
+    g_autoptr(GPtrArray) today = store ? list_cases(session, error) : NULL;
     if (!today)
         return false;
 
     g_autoptr(Ledger) known = baseline_read(session, store, NULL);
-    unsigned count = 0;
-    unsigned failures = 0;
+    unsigned records = store->names->len;
+    bool had_some = false;
     for (unsigned i = (commits->len - 1) % stride; i < commits->len && !result->trouble;
          i += stride) {
         const char *commit = commits->pdata[i];
         g_autoptr(GPtrArray) missing = unrecorded(known, today, commit);
-        g_autoptr(GError) problem = NULL;
-        count++;
+        had_some |= missing->len < today->len;
         if (missing->len == 0)
             continue;
 
+        g_autoptr(Snapshot) snapshot = snapshot_take(session->repo, commit, error);
+        if (!snapshot)
+            return false;
         log_info("Backfilling %.10s, commit %u of %u", commit, i + 1, commits->len);
-        bool filled = fill_commit(session, store, commit, &problem);
-        if (clock_now_s() >= session->options->deadline_s) {
+        fill_commit(session, store, snapshot, missing);
+        if (clock_now_s() >= session->options->deadline_s)
             result_add_trouble(result,
                                "the deadline has passed; the same command goes on from here");
-        } else if (!filled) {
-            failures++;
-            result_note(result, "%.10s was left out: %.*s", commit,
-                        (int)strcspn(problem->message, "\n"), problem->message);
-        }
     }
-    if (failures == count)
+    if (!had_some && store->names->len == records && today->len > 0 && !result->trouble)
         result_add_trouble(result, "no commit of the range could be measured");
     return true;
 }

@@ -69,7 +69,7 @@ static void set_aside(Watch *watch, Case *c)
     watch->aside = c;
 }
 
-bool vigil_compare(Vigil *vigil, const GPtrArray *watches, const char *base, const char *head,
+void vigil_compare(Vigil *vigil, const GPtrArray *watches, const char *base, const char *head,
                    bool carrying, GError **error)
 {
     g_autoptr(GPtrArray) names = g_ptr_array_new();
@@ -102,7 +102,6 @@ bool vigil_compare(Vigil *vigil, const GPtrArray *watches, const char *base, con
         }
     if (problem)
         g_propagate_error(error, g_steal_pointer(&problem));
-    return cases != NULL;
 }
 
 static int largest_first(const void *a, const void *b)
@@ -142,8 +141,8 @@ void vigil_compare_with_references(Vigil *vigil, const GPtrArray *watches, const
         g_autoptr(GError) error = NULL;
         const char *reference = watch_reference(group->pdata[0]);
         /* Only the head has to build. */
-        if (!vigil_compare(vigil, group, reference, commit, reference != NULL, &error) &&
-            (!error_is(error, ERROR_BUILD) || g_str_equal(commit, vigil->head->commit)))
+        vigil_compare(vigil, group, reference, commit, reference != NULL, &error);
+        if (error && (!error_is(error, ERROR_BUILD) || g_str_equal(commit, vigil->head->commit)))
             result_add_trouble(vigil->session->result, error->message);
     }
 }

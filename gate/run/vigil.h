@@ -29,8 +29,8 @@ typedef struct {
  * only measured. With `carrying`, the base is their reference, and a change is their creep.
  *
  * A base that has vanished counts as one that does not build. Where the comparison cannot be made,
- * every `aside` is inconclusive, with no rounds and the reason. */
-bool vigil_compare(Vigil *vigil, const GPtrArray *watches, const char *base, const char *head,
+ * every `aside` is inconclusive, with no rounds and the reason, and the error is set. */
+void vigil_compare(Vigil *vigil, const GPtrArray *watches, const char *base, const char *head,
                    bool carrying, GError **error);
 
 /* Compares a commit with each case's own reference, and sets the `aside`s. What cannot be compared

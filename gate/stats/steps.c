@@ -7,8 +7,8 @@
 #include <stdbool.h>
 
 enum {
-    REACH = 40,         /* a step is judged by so many values on either side */
-    NEAR = 8,           /* and must have happened within so many */
+    REACH = 40, /* a step is judged by so many values on either side */
+    NEAR = 8,
     SHORTEST_VISIT = 6, /* a level that is left again, back to where it came from, is a burst */
 };
 
@@ -23,7 +23,9 @@ static const double CHANCE = 0.01;
 static const double VISIBLE_SPREADS = 2;
 static const double GLARING_JUMPS = 3;
 static const double GLARING_AGREEMENT = 0.9;
-static const double SUDDEN_SHARE = 0.7;
+
+/* So much of it must happen within NEAR values, or it is a slope. */
+static const double SUDDEN_SHARE = 0.6;
 
 typedef struct {
     const double *values;

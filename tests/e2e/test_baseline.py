@@ -152,7 +152,8 @@ def test_data_js_keeps_units_direction_and_the_order_of_history(project):
 
 def test_a_spreadsheets_table_reads_like_a_clean_one(project):
     project.write({"h.csv": "\ufeffOur history\r\n\r\nDate;Name;Value;Unit;Commit;Note\r\n"
-                            '2024-01-02 10:30;"a;b";1,5;ms;r1;\r\n;;;;;\r\n2024/01/03;"a;b";;ms;r2;\r\n'})
+                            '2024-01-02 10:30;"a;b";1,5;ms;r1;\r\n;;;;;\r\n'
+                            '2024/01/03;"a;b";;ms;r2;\r\n'})
     assert "no value" in project.perfgate("baseline", "import", "h.csv", expect=0).stdout
     assert show(project).cases["a;b"]["head"]["median"] == 1.5e6
 
@@ -166,7 +167,8 @@ def test_a_spreadsheets_table_reads_like_a_clean_one(project):
 ])
 def test_a_faulty_row_is_named_and_nothing_is_imported(project, row, complaint):
     project.write({"h.csv": f"name,commit,date,value,unit\nx,r1,2024-01-01,5,ns\n{row}\n"})
-    assert f"line 3: {complaint}" in project.perfgate("baseline", "import", "h.csv", expect=2).stderr
+    run = project.perfgate("baseline", "import", "h.csv", expect=2)
+    assert f"line 3: {complaint}" in run.stderr
     assert not (project.path / "baselines").exists()
 
 

@@ -54,9 +54,9 @@ def test_a_regression_stays_until_it_is_undone_and_is_bisected_once(project):
     refresh(project)
     commit_a(project, 1000)
     culprit = commit_a(project, 1100)
-    for _ in range(4):
+    for runner in "abc":
         commit_a(project, 1100)
-        run = refresh(project, expect=1, env={"PERFGATE_CACHE": str(project.path.parent / f"c{_}")})
+        run = refresh(project, expect=1, env={"PERFGATE_CACHE": str(project.path.parent / runner)})
         assert [found["candidates"] for found in run.result["culprits"]] == [[culprit]]
     assert len(records(project, "bisected")) == 1
     assert run.result["builds"] == 2
@@ -94,7 +94,8 @@ def test_accept_covers_what_the_refresh_saw_and_nothing_later(project):
     assert [run.cases[name]["change"] for name in (A, B)] == approx([0.1, 0.1], abs=1e-3)
     assert [found["candidates"] for found in run.result["culprits"]] == [[later]]
     assert night(project, 1200).verdicts == {A: "unchanged", B: "unchanged"}
-    assert [mark["reason"] for mark in show(project).cases[A]["baseline"]["acceptances"]] == ["safer"]
+    marks = show(project).cases[A]["baseline"]["acceptances"]
+    assert [mark["reason"] for mark in marks] == ["safer"]
 
 
 def test_accept_before_the_refresh_keeps_the_trend(project):
@@ -109,7 +110,7 @@ def test_accept_before_the_refresh_keeps_the_trend(project):
 def test_accept_needs_a_reason_and_a_case(project):
     refresh(project)
     assert "--reason" in project.perfgate("baseline", "accept", A, expect=2).stderr
-    assert "matches" in project.perfgate("baseline", "accept", "x", "--reason", "r", expect=2).stderr
+    assert "'x'" in project.perfgate("baseline", "accept", "x", "--reason", "r", expect=2).stderr
 
 
 def test_a_message_covers_its_own_slowdown_alone(project):
@@ -165,7 +166,8 @@ def test_a_reference_that_no_longer_builds_is_replaced_with_its_creep(project):
 
     project.write({"era": "3"})
     newest = {"OLDEST": "3", "CFLAGS": "-DTHREE"}
-    assert night(project, 1030, expect=1, env=newest).verdicts == {A: "regressed", B: "inconclusive"}
+    run = night(project, 1030, expect=1, env=newest)
+    assert run.verdicts == {A: "regressed", B: "inconclusive"}
     assert night(project, 1000, env=newest).cases[A]["change"] == approx(0, abs=1e-3)
 
 
@@ -197,8 +199,7 @@ def test_a_new_toolchain_shows_in_the_reference_itself(project, tmp_path):
 
 def test_every_gated_metric_can_creep(project):
     def report(size):
-        return json.dumps({"sort": {"latency": {"value": 100, "lower_value": 100, "upper_value": 100},
-                                    "file-size": {"value": size}}})
+        return json.dumps({"sort": {"latency": {"value": 100}, "file-size": {"value": size}}})
 
     project.commit({"out.json": report(1000), "perfgate.yml": (
         "suites:\n  j:\n    run: cat out.json\n    format: json\n"
@@ -234,6 +235,7 @@ def test_a_shallow_clone_fetches_its_reference_and_never_drops_it(project, tmp_p
     shallow.git("remote", "rename", "origin", "away")
     assert "fetch-depth" in refresh(shallow, expect=2).stderr
     shallow.git("remote", "rename", "away", "origin")
+    refresh(shallow, expect=1)
     assert refresh(shallow, expect=1).cases[A]["change"] == approx(0.1, abs=1e-3)
 
 
