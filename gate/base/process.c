@@ -19,7 +19,7 @@
 enum { SHOWN_LINES = 30, FINAL_READS = 64 };
 
 static const char *const WITHHELD[] = {
-    "*TOKEN",        "*_TOKEN_*",  "*SECRET*",    "*PASSWORD*",   "ACTIONS_*_URL",      "INPUT_*",
+    "*TOKEN",        "*_TOKEN_*",  "*SECRET*",    "*PASSWORD*",   "ACTIONS_*_URL",
     "GITHUB_OUTPUT", "GITHUB_ENV", "GITHUB_PATH", "GITHUB_STATE", "GITHUB_STEP_SUMMARY"};
 
 static bool is_withheld(const char *name, const char *value)

@@ -3,6 +3,8 @@
 
 #include "gate/repo/snapshot.h"
 
+enum { BUILD_LAYOUTS = 3 };
+
 typedef struct Builder Builder;
 
 typedef struct {
@@ -11,7 +13,7 @@ typedef struct {
     const Snapshot *overlay;  /* its files that match `sources` replace the snapshot's */
     const GPtrArray *sources;
     bool align;
-    unsigned layout;        /* with `align`: 1 places the same code at other addresses than 0 */
+    unsigned layout;        /* with `align`: each places the same code at other addresses */
     char *const *variables; /* NAME=VALUE, for the build and for what it built; may be NULL */
     double deadline_s;      /* passing it is ERROR_DEADLINE */
 } BuildRequest;

@@ -4,16 +4,18 @@
 #include "gate/base/disposable.h"
 #include "gate/base/file.h"
 #include "gate/base/list.h"
+#include "gate/build/build.h"
 #include "gate/build/digest.h"
 #include "gate/build/environment.h"
 
-/* Layout 1 keeps every loop where it is within its cache line, and spreads the functions out. That
- * gives them other addresses, and other distances from each other. */
+/* Later layouts keep every loop where it is within its cache line, and spread the functions out.
+ * That gives them other addresses, and other distances from each other. */
 static const struct {
     const char *c, *rust;
-} LAYOUTS[] = {
+} LAYOUTS[BUILD_LAYOUTS] = {
     {"-falign-functions=64 -falign-loops=64", "-Cllvm-args=-align-all-functions=6"},
     {"-falign-functions=256 -falign-loops=64", "-Cllvm-args=-align-all-functions=8"},
+    {"-falign-functions=128 -falign-loops=64", "-Cllvm-args=-align-all-functions=7"},
 };
 
 /* clang warns of flags that a link or an assembly does not use, and before version 14 of

@@ -14,7 +14,7 @@ enum { MOST_SHARDS = 1000 };
 typedef struct {
     char *folder, *threshold, *budget, *deadline, *shard, *against;
     GStrv filters;
-    gboolean all, strict, post, quiet;
+    gboolean all, strict, post, quiet, no_explain;
 } Raw;
 
 static void raw_clear(Raw *raw)
@@ -49,6 +49,9 @@ static GArray *entries_for(const Command *command, Raw *raw, Options *options)
         {TAKES_VERDICT,
          {"threshold", 0, 0, value, &raw->threshold, "Tolerate slowdowns up to this, in every case",
           "3%"}},
+        {TAKES_EXPLAIN,
+         {"no-explain", 0, 0, flag, &raw->no_explain,
+          "Do not profile or rate cases after the verdict", NULL}},
         {TAKES_STRICT,
          {"strict", 0, 0, flag, &raw->strict, "Exit 3 when something stays inconclusive", NULL}},
         {TAKES_TIME, {"budget", 0, 0, value, &raw->budget, "Measure for at most this long", "90s"}},
@@ -124,6 +127,7 @@ static bool interpret(const Raw *raw, Options *options, GError **error)
     options->all = raw->all;
     options->strict = raw->strict;
     options->post = raw->post;
+    options->no_explain = raw->no_explain;
     options->out = options->out ? options->out : g_strdup("perfgate-report");
     for (char **filter = raw->filters; filter && *filter; filter++)
         g_ptr_array_add(options->filters, g_strdup(*filter));

@@ -16,7 +16,8 @@ typedef enum {
     TAKES_KEY = 1 << 8,
     TAKES_HEAD_DIR = 1 << 9,
     TAKES_BASE = 1 << 10, /* --base, --base-dir, --base-env, --against */
-    TAKES_MEASURING = TAKES_CONFIG | TAKES_OUT | TAKES_FILTER | TAKES_TIME,
+    TAKES_EXPLAIN = 1 << 11,
+    TAKES_MEASURING = TAKES_EXPLAIN | TAKES_CONFIG | TAKES_OUT | TAKES_FILTER | TAKES_TIME,
 } Takes;
 
 typedef struct {

@@ -89,9 +89,16 @@ static Outlook judge_metric(Metric *metric, double threshold, const Standard *st
 
     bool undecided = metric->verdict == VERDICT_INCONCLUSIVE;
     bool changed = !undecided && metric->verdict != VERDICT_UNCHANGED;
-    return (Outlook){
+    Outlook outlook = {
         changed || is_cleared(estimate, rounds, threshold, standard->few_rounds),
         rounds_to_fit(estimate, rounds, threshold, undecided ? VERDICT_MARGIN : STOPPING_MARGIN)};
+
+    /* While the rounds are few, it is their number that keeps the interval wide, and not noise. */
+    if (rounds < FEWEST_ROUNDS_TO_CLEAR)
+        outlook.rounds_needed = standard->few_rounds
+                                    ? fmax(2.0 * (double)rounds, 2 * PAIRED_FEWEST_ROUNDS)
+                                    : FEWEST_ROUNDS_TO_CLEAR;
+    return outlook;
 }
 
 static Outlook judge_alone(const Metric *metric, const Standard *standard)

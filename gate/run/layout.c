@@ -12,12 +12,17 @@ static const double LAYOUT_REACH = 0.06;
 /* The first measurement has kept the promise; this one only has to agree. */
 static const double ERROR_RATE = 0.02;
 
+/* Every metric that regressed is a time or a rate, and within layout's reach. */
 static bool is_suspect(const Case *c, const Stage *stage)
 {
-    const Metric *metric = case_deciding_metric(c);
-    return c->verdict == VERDICT_REGRESSED && g_str_equal(c->suite, stage->suite->name) &&
-           !metric->exact && !g_str_equal(metric->unit, "B") &&
-           metric->change < c->threshold + LAYOUT_REACH;
+    const Metric *metric = NULL;
+
+    for (unsigned i = 0; (metric = case_metric_at(c, i)); i++)
+        if (metric->gated && metric->verdict == VERDICT_REGRESSED &&
+            (metric->exact || g_str_equal(metric->unit, "B") ||
+             metric->change >= c->threshold + LAYOUT_REACH))
+            return false;
+    return c->verdict == VERDICT_REGRESSED && g_str_equal(c->suite, stage->suite->name);
 }
 
 /* The second layout has its own bias, so half the threshold is agreement. */
@@ -35,23 +40,15 @@ static bool is_settled(const Case *c, G_GNUC_UNUSED void *data)
     return refuted;
 }
 
-static void weigh(Case *c, const Case *second)
+/* True when the other layout shows that there is no such regression in it. */
+static bool is_refuted(Case *c, const Case *other)
 {
-    const Metric *first_metric = case_deciding_metric(c);
-    const Metric *metric = case_find_metric(second, first_metric->name);
-    if (!metric || metric_pairs(metric) == 0) {
-        case_note(c, "It could not be confirmed on a second code layout.");
-        return;
-    }
-    if (metric->change > c->threshold / 2)
-        return;
+    const Metric *metric = case_find_metric(other, case_deciding_metric(c)->name);
 
-    g_autofree char *before = units_format_change(first_metric->change);
-    g_autofree char *after = units_format_change(metric->change);
-    case_conclude(c, VERDICT_INCONCLUSIVE,
-                  "%s in one code layout and %s in another, so it depends "
-                  "on where the code lies",
-                  before, after);
+    if (metric && metric_pairs(metric) > 0 && is_settled(other, NULL))
+        return metric->change <= c->threshold / 2;
+    case_note(c, "Another code layout neither confirmed nor refuted this in time.");
+    return false;
 }
 
 static bool can_move(const Stage *stage, const Snapshot *const sides[SIDE_COUNT])
@@ -62,38 +59,64 @@ static bool can_move(const Stage *stage, const Snapshot *const sides[SIDE_COUNT]
     return true;
 }
 
+/* Leaves in `suspects` those that the layout refutes. */
+static bool try_layout(Session *session, const Snapshot *const sides[SIDE_COUNT],
+                       const SuiteConfig *suite, unsigned layout, GHashTable *suspects,
+                       const Goal *goal, GError **error)
+{
+    g_autoptr(Stage) stage = stage_open(session, sides, suite, layout, error);
+    if (!stage)
+        return false;
+
+    g_autoptr(GPtrArray) trials = g_ptr_array_new_with_free_func((GDestroyNotify)trial_free);
+    FOR_EACH (Case, c, stage->cases)
+        if (g_hash_table_contains(suspects, c->name) && c->verdict != VERDICT_REMOVED)
+            g_ptr_array_add(trials, stage_trial(stage, c));
+    if (!measuring_run(session, trials, goal, error))
+        return false;
+
+    FOR_EACH (const Trial, trial, trials)
+        if (!is_refuted(g_hash_table_lookup(suspects, trial->c->name), trial->c))
+            g_hash_table_remove(suspects, trial->c->name);
+    return true;
+}
+
+static void acquit(G_GNUC_UNUSED void *name, void *c, G_GNUC_UNUSED void *unused)
+{
+    g_autofree char *change = units_format_change(case_deciding_metric(c)->change);
+    case_conclude(c, VERDICT_INCONCLUSIVE,
+                  "%s in one code layout but not in two others, so it "
+                  "depends on where the code lies",
+                  change);
+}
+
 void layout_confirm(Session *session, const Snapshot *const sides[SIDE_COUNT], const Stage *stage,
                     const GPtrArray *cases, const Goal *goal)
 {
     g_autoptr(GHashTable) suspects = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GError) error = NULL;
+    double budget_end_s = session->result->measured_s + goal->budget_s;
+
     FOR_EACH (Case, c, cases)
-        if (is_suspect(c, stage))
+        if (is_suspect(c, stage) && can_move(stage, sides))
             g_hash_table_insert(suspects, c->name, c);
 
-    unsigned count = g_hash_table_size(suspects);
-    if (count == 0 || !can_move(stage, sides))
-        return;
-    log_info("Confirming %u small regression%s on a second code layout", count, text_plural(count));
+    for (unsigned layout = 1; layout < BUILD_LAYOUTS && g_hash_table_size(suspects) > 0; layout++) {
+        unsigned count = g_hash_table_size(suspects);
+        Goal own = {.is_settled = is_settled,
+                    .data = goal->data,
+                    .error_rate = ERROR_RATE,
+                    .budget_s = budget_end_s - session->result->measured_s,
+                    .carried = goal->carried};
 
-    g_autoptr(GError) error = NULL;
-    g_autoptr(Stage) second = stage_open(session, sides, stage->suite, 1, &error);
-    g_autoptr(GPtrArray) trials = g_ptr_array_new_with_free_func((GDestroyNotify)trial_free);
-    if (second)
-        FOR_EACH (Case, c, second->cases)
-            if (g_hash_table_contains(suspects, c->name) && c->verdict != VERDICT_REMOVED)
-                g_ptr_array_add(trials, stage_trial(second, c));
-
-    Goal own = {.is_settled = is_settled,
-                .data = goal->data,
-                .error_rate = ERROR_RATE,
-                .budget_s = goal->budget_s,
-                .carried = goal->carried};
-    if (!second || !measuring_run(session, trials, &own, &error)) {
-        log_info("%s", error->message);
-        result_note(session->result,
-                    "Small regressions could not be confirmed on a second code layout.");
-        return;
+        log_info("Confirming %u small regression%s on another code layout", count,
+                 text_plural(count));
+        if (!try_layout(session, sides, stage->suite, layout, suspects, &own, &error)) {
+            log_info("%s", error->message);
+            result_note(session->result,
+                        "Small regressions could not be confirmed on another code layout.");
+            return;
+        }
     }
-    FOR_EACH (const Trial, trial, trials)
-        weigh(g_hash_table_lookup(suspects, trial->c->name), trial->c);
+    g_hash_table_foreach(suspects, acquit, NULL);
 }

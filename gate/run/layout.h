@@ -4,7 +4,7 @@
 
 #include "gate/run/stage.h"
 
-/* Measures the stage's small regressions among `cases` again, with both sides laid out anew. One
- * that does not show there becomes inconclusive. */
+/* Measures the stage's small regressions among `cases` again, with both sides laid out anew. Where
+ * that disagrees, a third layout decides; outvoted, a regression becomes inconclusive. */
 void layout_confirm(Session *session, const Snapshot *const sides[SIDE_COUNT], const Stage *stage,
                     const GPtrArray *cases, const Goal *goal);

@@ -15,6 +15,7 @@ typedef struct {
     Shard shard;
     bool strict;
     bool post;
+    bool no_explain;
     char *key; /* tells apart the comments of several gates on one pull request */
 
     char *base;

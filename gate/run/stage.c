@@ -90,24 +90,32 @@ static bool prepare_side(Staging *staging, Side side, GError **error)
     return build != NULL;
 }
 
+/* Whether the change brings the suite, or perfgate itself, into the project. */
+static bool is_new_suite(Session *session, const Snapshot *base, const SuiteConfig *suite)
+{
+    const Config *config = session_config_of(session, base);
+    if (config != session->config)
+        return !config_find_suite(config, suite->name);
+    if (base->folder || session->options->config_path)
+        return false;
+
+    g_autoptr(GError) error = NULL;
+    g_free(snapshot_read(base, CONFIG_FILE_NAME, CONFIG_FILE_LIMIT, NULL, &error));
+    return error_is(error, ERROR_MISSING);
+}
+
 static void do_without_base(Staging *staging, const GError *error)
 {
-    Session *session = staging->session;
     Stage *stage = staging->stage;
-    const Config *config = session_config_of(session, staging->sides[SIDE_BASE]);
-    bool had_suite = session->options->config_path ||
-                     (config != session->config && config_find_suite(config, stage->suite->name)) ||
-                     staging->sides[SIDE_BASE] == session->head;
-    g_auto(GStrv) lines = g_strsplit(error->message, "\n", 2);
+    bool is_new = is_new_suite(staging->session, staging->sides[SIDE_BASE], stage->suite);
+    int length = (int)strcspn(error->message, "\n");
 
-    stage->without_base = had_suite ? VERDICT_INCONCLUSIVE : VERDICT_NEW;
-    stage->why_without_base = had_suite ? g_strdup_printf("no base to compare with: %s",
-                                                          g_strdelimit(lines[0], "\r", ' '))
-                                        : g_strdup("the base does not have this suite");
-    if (g_str_has_suffix(stage->why_without_base, ":"))
-        stage->why_without_base[strlen(stage->why_without_base) - 1] = '\0';
-    if (had_suite)
-        log_info("No base for the suite %s: %s", stage->suite->name, error->message);
+    length -= error->message[length - 1] == ':';
+    stage->without_base = is_new ? VERDICT_NEW : VERDICT_INCONCLUSIVE;
+    stage->why_without_base =
+        is_new ? g_strdup("the base does not have this suite")
+               : g_strdup_printf("no base to compare with: %.*s", length, error->message);
+    log_info("No base for the suite %s: %s", stage->suite->name, error->message);
 }
 
 static bool check_names(const GPtrArray *cases, GError **error)

@@ -64,11 +64,11 @@ def make_history(scratch: Scratch) -> None:
         scratch.commit({**base, **change}, tag)
 
 
-def check(head: str, filters: list[str], *options: str) -> Callable[[Scratch, int], Outcome]:
+def check(head: str, filters: list[str]) -> Callable[[Scratch, int], Outcome]:
     """A {} in `head` takes turns among several commits, each with a build of its own."""
     def trial(scratch: Scratch, number: int) -> Outcome:
         revision = head.format(PADDINGS[number % len(PADDINGS)])
-        run = scratch.perfgate("check", revision, "--base", "base", *options,
+        run = scratch.perfgate("check", revision, "--base", "base", "--no-explain",
                                *(f"--filter={glob}" for glob in filters))
         building = sum(span["duration_s"] for span in run.result["spans"]
                        if span["category"] == "build")

@@ -166,3 +166,14 @@ def test_doctor_reports_the_machine_and_its_resolution(empty_project):
     text = empty_project.perfgate("doctor", "--budget", "1s", expect=0).stdout
     for topic in ("CPU quota", "Governor", "Turbo", "SMT", "Load", "resolves", "pointer chase"):
         assert topic in text
+
+
+def test_a_small_regression_must_show_in_another_code_layout(project):
+    """The build reads its own alignment, and case a is slower only under the first layout's."""
+    build = ("build: |\n  echo 'void f(void) {}' | cc -O2 -S -xc - -o f.s\n"
+             "  grep -Eq 'align\\s+(6|64)\\b' f.s && cp first.txt costs.txt || true\n")
+    project.commit({"perfgate.yml": build + CONFIG, "first.txt": "a 1000\nb 2000\n"})
+    project.commit({"first.txt": "a 1050\nb 2100\n"}, costs={"a": 1000, "b": 2100})
+    run = project.perfgate("check", expect=1)
+    assert run.verdicts == {A: "inconclusive", B: "regressed"}
+    assert "code layout" in run.cases[A]["reason"]

@@ -18,6 +18,7 @@ typedef struct {
     size_t position;
     uint64_t random;
     size_t owed;
+    double real;
 } Data;
 
 typedef struct {
@@ -73,12 +74,13 @@ static inline uint64_t allocating(Data *data, size_t step, size_t work)
     return data->random;
 }
 
-/* Each call waits for the one before, through memory, so an extra one costs as much as any other.
+/* Each call waits for the one before, so an extra one costs as much as any other. That would not
+ * hold for an integer, which some processors pass on through memory at no cost, some of the time.
  */
 __attribute__((noinline)) static void tiny_call(Data *data, size_t step)
 {
     for (size_t i = 0; i < step; i++)
-        next_random(&data->random);
+        data->real = data->real * 0.999 + 1.5;
 }
 
 static inline uint64_t tiny(Data *data, size_t step, size_t work)
@@ -120,7 +122,7 @@ static inline uint64_t chase(Data *data, size_t step, size_t work)
 
 static const Workload WORKLOADS[] = {
     {"arithmetic", 4096, 2, 0, arithmetic}, {"branchy", 4096, 4, 0, branchy},
-    {"allocating", 4096, 1, 0, allocating}, {"tiny", 4096, 5, 0, tiny},
+    {"allocating", 4096, 1, 0, allocating}, {"tiny", 4096, 4, 0, tiny},
     {"l1", 16 << 10, 32, 0, sweep},         {"l2", 256 << 10, 32, 0, sweep},
     {"l3", 8 << 20, 1024, 0, sweep},        {"stream", 96 << 20, 1024, 0, sweep},
     {"chase", 4 << 20, 2, 1, chase},
@@ -132,7 +134,8 @@ static inline Data workload_data(const Workload *workload)
 {
     enum { LINE = 8 };
     size_t count = workload->bytes / sizeof(uint64_t);
-    Data data = {(uint64_t *)aligned_alloc(64, workload->bytes), count, 0, 88172645463325252U, 0};
+    Data data = {
+        (uint64_t *)aligned_alloc(64, workload->bytes), count, 0, 88172645463325252U, 0, 1};
 
     memset(data.words, 1, workload->bytes);
     if (!workload->linked)
