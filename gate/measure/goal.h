@@ -21,5 +21,6 @@ typedef struct {
     /* A settled case goes on to this many rounds, where that is cheap. */
     unsigned min_rounds;
 
+    bool no_explain; /* do not profile regressions */
     bool one_layout; /* do not confirm small regressions on a second code layout */
 } Goal;

@@ -64,6 +64,7 @@ GPtrArray *witness_measure(Witness *witness, const char *from, const char *to,
     double before_s = session->result->measured_s;
     comparison.sides[SIDE_BASE] = base;
     comparison.sides[SIDE_HEAD] = head;
+    comparison.goal.no_explain = true;
     comparison.goal.min_rounds = comparison.goal.is_settled ? 0 : ROUNDS_FOR_A_SIZE;
     comparison.goal.budget_s =
         isfinite(witness->budget_s) ? BUDGET_PART * witness->budget_s : session->config->budget_s;

@@ -141,7 +141,7 @@ GPtrArray *comparison_run(Session *session, const Comparison *comparison, GError
         if (confirms)
             layout_confirm(session, comparison->sides, stage, cases, &goal);
     }
-    if (!goal.is_settled && session->result->kind != RESULT_BISECT && !session->options->no_explain)
+    if (!goal.no_explain && !session->options->no_explain)
         explaining_run(session, lineup.stages, cases);
     return g_steal_pointer(&cases);
 }

@@ -1,6 +1,7 @@
 /* The engine and the judge, on a simulated machine with its own clock. */
 #include "gate/base/list.h"
 #include "gate/base/log.h"
+#include "gate/base/units.h"
 #include "gate/judge/verdict.h"
 #include "gate/measure/engine.h"
 #include "tests/unit/noise.h"
@@ -166,7 +167,9 @@ START_TEST(a_short_budget_is_kept_and_the_advised_one_decides)
     ck_assert_double_le(simulated_s, 30);
     ck_assert_int_eq(c->verdict, VERDICT_INCONCLUSIVE);
 
-    double advised_s = strtod(strstr(c->reason, "--budget ") + strlen("--budget "), NULL);
+    double advised_s = 0;
+    g_auto(GStrv) advice = g_strsplit(strstr(c->reason, "--budget "), " ", 3);
+    ck_assert(units_parse_duration(advice[1], &advised_s, NULL));
     g_autoptr(GPtrArray) again = simulate_alike(model, 1, advised_s, 1);
     ck_assert_uint_eq(count_of(again, VERDICT_REGRESSED), 1);
 }
