@@ -91,7 +91,7 @@ def main() -> None:
         if time.monotonic() > end or journal.find(scenario=scenario, condition=name, trial=trial):
             continue
         with condition(name):
-            run = scratch.perfgate("check", *arguments)
+            run = scratch.perfgate("check", "--no-explain", *arguments)
         journal.add(scenario=scenario, condition=name, trial=trial, code=run.code,
                     measured_s=run.result["measured_s"],
                     verdicts={case["name"]: case["verdict"] for case in run.result["cases"]})
