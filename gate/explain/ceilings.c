@@ -64,25 +64,17 @@ static Ceilings *measure(const Machine *machine)
     return ceilings;
 }
 
-bool explain_can_rate(const Case *c)
-{
-    return c->flops > 0 || c->bytes > 0;
-}
-
-static bool declares_work(const GPtrArray *cases)
+bool explain_can_rate(const GPtrArray *cases)
 {
     FOR_EACH (const Case, c, cases)
-        if (explain_can_rate(c))
+        if (c->flops > 0 || c->bytes > 0)
             return true;
     return false;
 }
 
-void explain_ceilings(Machine *machine, const GPtrArray *cases)
+void explain_ceilings(Machine *machine)
 {
-    if (machine->ceilings || !declares_work(cases))
-        return;
-
-    g_autofree char *folder = cache_folder("ceilings-1", NULL);
+ g_autofree char *folder = cache_folder("ceilings-1", NULL);
     g_autofree char *path = folder ? g_strdup_printf("%s/%s.json", folder, machine->kind) : NULL;
     g_autoptr(cJSON) kept = path ? json_read_file(path, NULL) : NULL;
     if (json_number(kept, "flops") > 0)

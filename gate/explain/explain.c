@@ -14,8 +14,8 @@
 static const double SHORTEST_PROFILE_S = 0.4, LONGEST_PROFILE_S = 1.6, RESOLVED_CHANGE = 0.1;
 static const double COUNTING_S = 0.2;
 
-/* For all of a suite's cases. Those that it does not reach get a note. */
-static const double ALLOWANCE_S = 20;
+/* Of the time that is left, one side's profile takes no more; start-up and objdump need some too. */
+static const double LARGEST_PART = 0.35;
 
 static void count_events(Case *c, const Program programs[SIDE_COUNT], double deadline_s)
 {
@@ -100,21 +100,9 @@ static bool compare_code(Suspect *suspect, Profile *const profiles[SIDE_COUNT],
     return suspect->same_code || suspect->diff;
 }
 
-static void explain_case(Case *c, const Program programs[SIDE_COUNT], double deadline_s)
+static void profile_case(Case *c, const Program programs[SIDE_COUNT], double profile_s, double deadline_s)
 {
     Explanation *explanation = c->explanation = schema_new(&explanation_schema);
-    double iterations_s =
-        (c->primary.sides[SIDE_BASE].median + c->primary.sides[SIDE_HEAD].median) / 1e9;
-    double profile_s =
-        fmin(LONGEST_PROFILE_S,
-             SHORTEST_PROFILE_S * pow(fmax(1, RESOLVED_CHANGE / c->primary.change), 2));
-
-    if (clock_now_s() + fmax(2 * profile_s, iterations_s) > deadline_s) {
-        explanation->gap = g_strdup("Not profiled: there was no time left for it.");
-        return;
-    }
-
-    log_progress("Profiling %s", c->name);
     g_autoptr(GError) error = NULL;
     g_autoptr(Profile) head =
         profile_take(&(Workload){&programs[SIDE_HEAD], c, profile_s, deadline_s}, &error);
@@ -136,6 +124,19 @@ static void explain_case(Case *c, const Program programs[SIDE_COUNT], double dea
     count_events(c, programs, deadline_s);
 }
 
+bool explain_case(Case *c, const Program programs[SIDE_COUNT], double deadline_s)
+{
+    double room_s = LARGEST_PART * (deadline_s - clock_now_s());
+    double wanted_s = SHORTEST_PROFILE_S * pow(fmax(1, RESOLVED_CHANGE / c->primary.change), 2);
+
+    if (room_s < fmax(SHORTEST_PROFILE_S, c->primary.sides[SIDE_HEAD].median / 1e9))
+        return false;
+    log_progress("Profiling %s", c->name);
+    profile_case(c, programs, fmin(room_s, fmin(wanted_s, LONGEST_PROFILE_S)), deadline_s);
+    log_progress_end();
+    return true;
+}
+
 static int compare_change(const void *left, const void *right)
 {
     double a = (*(const Case *const *)left)->primary.change;
@@ -143,22 +144,14 @@ static int compare_change(const void *left, const void *right)
     return (a < b) - (a > b);
 }
 
-void explain_regressions(GPtrArray *cases, const Program programs[SIDE_COUNT], double deadline_s)
+GPtrArray *explain_candidates(const GPtrArray *cases)
 {
-    if (!programs[SIDE_BASE].suite || !programs[SIDE_HEAD].suite)
-        return;
+    GPtrArray *slower = g_ptr_array_new();
 
-    g_autoptr(GPtrArray) slower = g_ptr_array_new();
     FOR_EACH (Case, c, cases)
-        if (c->verdict == VERDICT_REGRESSED && !c->explanation && c->primary.change > 0 &&
-            case_deciding_metric(c) == &c->primary && g_str_equal(c->primary.unit, "ns") &&
-            g_strcmp0(c->suite, programs[SIDE_HEAD].suite->name) == 0)
+        if (c->verdict == VERDICT_REGRESSED && c->primary.change > 0 &&
+            case_deciding_metric(c) == &c->primary && g_str_equal(c->primary.unit, "ns"))
             g_ptr_array_add(slower, c);
     g_ptr_array_sort(slower, compare_change);
-
-    deadline_s = fmin(deadline_s, clock_now_s() + ALLOWANCE_S);
-    FOR_EACH (Case, c, slower)
-        explain_case(c, programs, deadline_s);
-    if (slower->len > 0)
-        log_progress_end();
+    return slower;
 }

@@ -5,11 +5,14 @@
 #include "gate/measure/driver.h"
 #include "gate/model/machine.h"
 
-/* Gives an Explanation to the worst cases of the programs' suite whose time regressed. */
-void explain_regressions(GPtrArray *cases, const Program programs[SIDE_COUNT], double deadline_s);
+/* The cases whose time regressed, the worst first. The array does not own them. */
+GPtrArray *explain_candidates(const GPtrArray *cases);
 
-/* Whether the case declares flops or bytes. */
-bool explain_can_rate(const Case *c);
+/* Gives one of those an Explanation. False, with nothing done, where too little time is left. */
+bool explain_case(Case *c, const Program programs[SIDE_COUNT], double deadline_s);
 
-/* Sets machine->ceilings, if a case can be rated. They are measured once per machine. */
-void explain_ceilings(Machine *machine, const GPtrArray *cases);
+/* Whether one of the cases declares flops or bytes. */
+bool explain_can_rate(const GPtrArray *cases);
+
+/* Sets machine->ceilings. They are measured once per kind of machine. */
+void explain_ceilings(Machine *machine);

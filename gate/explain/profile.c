@@ -7,6 +7,9 @@
 
 enum { WANTED_SAMPLES = 4000, FEWEST_SAMPLES = 20 };
 
+/* A busy machine keeps the sampler waiting, so it gets further runs to reach this many samples. */
+enum { ENOUGH_SAMPLES = 200, MOST_RUNS = 3 };
+
 static const double SHORTEST_PAUSE_S = 1e-4;
 
 typedef struct {
@@ -102,26 +105,41 @@ static void sample_program(pid_t leader, void *data)
         sampler->refusal = errno;
 }
 
+/* Adds the samples of one loop, or of as many whole runs as fit its time. */
+static bool sample_run(const Workload *workload, Sampler *sampler, Profile *profile, GError **error)
+{
+    double iteration_s = workload->c->primary.sides[SIDE_HEAD].median / 1e9;
+    double pause_s = fmax(SHORTEST_PAUSE_S, iteration_s / WANTED_SAMPLES);
+    double first_s = clock_now_s();
+    bool loops = workload_loops(workload);
+
+    do {
+        if (!workload_run(workload, pause_s, sample_program, sampler, error))
+            return false;
+    } while (!loops && clock_now_s() - first_s < workload->seconds);
+
+    if (loops)
+        first_s = fmax(first_s, clock_now_s() - fmax(workload->seconds, iteration_s));
+    for (unsigned i = 0; i < sampler->samples->len; i++)
+        if (g_array_index(sampler->samples, Sample, i).at_s >= first_s)
+            profile_add(profile, g_array_index(sampler->samples, Sample, i).place);
+    return true;
+}
+
 Profile *profile_take(const Workload *workload, GError **error)
 {
     g_autoptr(Unwinder) unwinder = unwinder_new(workload->program->folder);
     g_autoptr(GArray) samples = g_array_new(FALSE, FALSE, sizeof(Sample));
-    Sampler sampler = {unwinder, samples, 0};
-    double iteration_s = workload->c->primary.sides[SIDE_HEAD].median / 1e9;
-    double span_s = fmax(workload->seconds, iteration_s);
-    double pause_s = fmax(SHORTEST_PAUSE_S, iteration_s / WANTED_SAMPLES);
-    double start_s = clock_now_s();
-
-    do {
-        if (!workload_run(workload, pause_s, sample_program, &sampler, error))
-            return NULL;
-    } while (!workload_loops(workload) && clock_now_s() - start_s < workload->seconds);
-
     g_autoptr(Profile) profile = profile_new();
-    double first_s = workload_loops(workload) ? clock_now_s() - span_s : start_s;
-    for (unsigned i = 0; i < samples->len; i++)
-        if (g_array_index(samples, Sample, i).at_s >= first_s)
-            profile_add(profile, g_array_index(samples, Sample, i).place);
+    Sampler sampler = {unwinder, samples, 0};
+
+    /* Further runs leave most of the time to the other side and to objdump. */
+    double last_start_s = clock_now_s() + (workload->deadline_s - clock_now_s()) / 4;
+    unsigned runs = 0;
+    do {
+        if (!sample_run(workload, &sampler, profile, error))
+            return NULL;
+    } while (++runs < MOST_RUNS && profile->samples < ENOUGH_SAMPLES && clock_now_s() < last_start_s);
 
     if (profile->samples >= FEWEST_SAMPLES)
         return g_steal_pointer(&profile);

@@ -143,8 +143,8 @@ def browser():
 
 
 def visit(browser, run, width=1280, scheme="light"):
-    browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride",
-                            {"width": width, "height": 900, "deviceScaleFactor": 1, "mobile": False})
+    screen = {"width": width, "height": 900, "deviceScaleFactor": 1, "mobile": False}
+    browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", screen)
     browser.execute_cdp_cmd("Emulation.setEmulatedMedia",
                             {"features": [{"name": "prefers-color-scheme", "value": scheme}]})
     browser.get((run.out / "index.html").as_uri())
@@ -186,7 +186,8 @@ def test_the_page_fits_a_phone_and_follows_the_dark_scheme(browser, empty_projec
     for scheme in ("light", "dark"):
         visit(browser, run, 375, scheme)
         assert browser.execute_script("return document.documentElement.scrollWidth") <= 375
-        backgrounds.add(browser.find_element(By.TAG_NAME, "body").value_of_css_property("background"))
+        body = browser.find_element(By.TAG_NAME, "body")
+        backgrounds.add(body.value_of_css_property("background"))
     assert len(backgrounds) == 2
     assert all(name.startswith(HOSTILE[0]) for name in case_names(browser))
 

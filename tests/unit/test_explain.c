@@ -117,12 +117,11 @@ static Case *regressed_case(void)
 static const struct {
     Format format;
     const char *command;
-    double deadline_s;
     const char *gap;
 } OBSTACLES[] = {
-    {FORMAT_GO, "true", INFINITY, "cannot loop one case"},
-    {FORMAT_PERFGATE, "sh -c 'exit 3' --", INFINITY, "exited with status 3"},
-    {FORMAT_PERFGATE, "true", 0, "no time left"},
+    {FORMAT_GO, "true", "cannot loop one case"},
+    {FORMAT_PERFGATE, "sh -c 'exit 3' --", "exited with status 3"},
+    
 };
 
 START_TEST(what_cannot_be_profiled_gets_a_note_and_keeps_its_verdict)
@@ -131,12 +130,11 @@ START_TEST(what_cannot_be_profiled_gets_a_note_and_keeps_its_verdict)
                          .command = (char *)OBSTACLES[_i].command,
                          .format = OBSTACLES[_i].format,
                          .timeout_s = 60};
-    g_autoptr(GPtrArray) cases = case_list_new();
-    Case *c = regressed_case();
+    const Program programs[] = {{&suite, "/", NULL}, {&suite, "/", NULL}};
+    g_autoptr(Case) c = regressed_case();
 
-    g_ptr_array_add(cases, c);
-    explain_regressions(cases, (Program[]){{&suite, "/", NULL}, {&suite, "/", NULL}},
-                        OBSTACLES[_i].deadline_s);
+    ck_assert(!explain_case(c, programs, 0) && !c->explanation);
+    ck_assert(explain_case(c, programs, INFINITY));
     ck_assert_msg(strstr(c->explanation->gap, OBSTACLES[_i].gap), "%s", c->explanation->gap);
     ck_assert_int_eq(c->verdict, VERDICT_REGRESSED);
 }
@@ -174,13 +172,13 @@ START_TEST(ceilings_are_measured_once_and_only_when_needed)
     g_setenv("PERFGATE_CACHE", cache, TRUE);
     g_ptr_array_add(cases, c);
     machine_detect(first);
-    explain_ceilings(first, cases);
-    ck_assert_ptr_null(first->ceilings);
+    ck_assert(!explain_can_rate(cases));
 
     Machine *second = schema_copy(&machine_schema, first);
     c->flops = 1;
-    explain_ceilings(first, cases);
-    explain_ceilings(second, cases);
+    ck_assert(explain_can_rate(cases));
+ explain_ceilings(first);
+ explain_ceilings(second);
     ck_assert(first->ceilings->flops > 0 && first->ceilings->bytes[LEVEL_MEMORY] > 0);
     ck_assert_double_eq(first->ceilings->flops, second->ceilings->flops);
     schema_free(&machine_schema, first);
