@@ -74,7 +74,7 @@ bool explain_can_rate(const GPtrArray *cases)
 
 void explain_ceilings(Machine *machine)
 {
- g_autofree char *folder = cache_folder("ceilings-1", NULL);
+    g_autofree char *folder = cache_folder("ceilings-1", NULL);
     g_autofree char *path = folder ? g_strdup_printf("%s/%s.json", folder, machine->kind) : NULL;
     g_autoptr(cJSON) kept = path ? json_read_file(path, NULL) : NULL;
     if (json_number(kept, "flops") > 0)

@@ -14,7 +14,8 @@
 static const double SHORTEST_PROFILE_S = 0.4, LONGEST_PROFILE_S = 1.6, RESOLVED_CHANGE = 0.1;
 static const double COUNTING_S = 0.2;
 
-/* Of the time that is left, one side's profile takes no more; start-up and objdump need some too. */
+/* Of the time that is left, one side's profile takes no more; start-up and objdump need some too.
+ */
 static const double LARGEST_PART = 0.35;
 
 static void count_events(Case *c, const Program programs[SIDE_COUNT], double deadline_s)
@@ -100,7 +101,8 @@ static bool compare_code(Suspect *suspect, Profile *const profiles[SIDE_COUNT],
     return suspect->same_code || suspect->diff;
 }
 
-static void profile_case(Case *c, const Program programs[SIDE_COUNT], double profile_s, double deadline_s)
+static void profile_case(Case *c, const Program programs[SIDE_COUNT], double profile_s,
+                         double deadline_s)
 {
     Explanation *explanation = c->explanation = schema_new(&explanation_schema);
     g_autoptr(GError) error = NULL;
@@ -124,7 +126,7 @@ static void profile_case(Case *c, const Program programs[SIDE_COUNT], double pro
     count_events(c, programs, deadline_s);
 }
 
-bool explain_case(Case *c, const Program programs[SIDE_COUNT], double deadline_s)
+bool explain_case(Case *c, const Program *programs, double deadline_s)
 {
     double room_s = LARGEST_PART * (deadline_s - clock_now_s());
     double wanted_s = SHORTEST_PROFILE_S * pow(fmax(1, RESOLVED_CHANGE / c->primary.change), 2);

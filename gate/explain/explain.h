@@ -8,8 +8,9 @@
 /* The cases whose time regressed, the worst first. The array does not own them. */
 GPtrArray *explain_candidates(const GPtrArray *cases);
 
-/* Gives one of those an Explanation. False, with nothing done, where too little time is left. */
-bool explain_case(Case *c, const Program programs[SIDE_COUNT], double deadline_s);
+/* Gives one of those an Explanation, from a Program for each side. False, with nothing done, where
+ * too little time is left. */
+bool explain_case(Case *c, const Program *programs, double deadline_s);
 
 /* Whether one of the cases declares flops or bytes. */
 bool explain_can_rate(const GPtrArray *cases);

@@ -139,7 +139,8 @@ Profile *profile_take(const Workload *workload, GError **error)
     do {
         if (!sample_run(workload, &sampler, profile, error))
             return NULL;
-    } while (++runs < MOST_RUNS && profile->samples < ENOUGH_SAMPLES && clock_now_s() < last_start_s);
+    } while (++runs < MOST_RUNS && profile->samples < ENOUGH_SAMPLES &&
+             clock_now_s() < last_start_s);
 
     if (profile->samples >= FEWEST_SAMPLES)
         return g_steal_pointer(&profile);

@@ -35,7 +35,8 @@ static void profile_cases(Session *session, const GPtrArray *stages, const GPtrA
 
     FOR_EACH (Case, c, slower)
         FOR_EACH (const Stage, stage, stages)
-            if (g_str_equal(c->suite, stage->suite->name) && stage->driver->programs[SIDE_BASE].suite &&
+            if (g_str_equal(c->suite, stage->suite->name) &&
+                stage->driver->programs[SIDE_BASE].suite &&
                 !explain_case(c, stage->driver->programs, deadline_s))
                 result_note(session->result, "There was no time to profile every regression; "
                                              "check one alone, with `--filter`, to see its cause.");

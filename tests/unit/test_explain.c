@@ -121,7 +121,7 @@ static const struct {
 } OBSTACLES[] = {
     {FORMAT_GO, "true", "cannot loop one case"},
     {FORMAT_PERFGATE, "sh -c 'exit 3' --", "exited with status 3"},
-    
+
 };
 
 START_TEST(what_cannot_be_profiled_gets_a_note_and_keeps_its_verdict)
@@ -177,8 +177,8 @@ START_TEST(ceilings_are_measured_once_and_only_when_needed)
     Machine *second = schema_copy(&machine_schema, first);
     c->flops = 1;
     ck_assert(explain_can_rate(cases));
- explain_ceilings(first);
- explain_ceilings(second);
+    explain_ceilings(first);
+    explain_ceilings(second);
     ck_assert(first->ceilings->flops > 0 && first->ceilings->bytes[LEVEL_MEMORY] > 0);
     ck_assert_double_eq(first->ceilings->flops, second->ceilings->flops);
     schema_free(&machine_schema, first);
