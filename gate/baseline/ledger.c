@@ -74,9 +74,13 @@ static const GPtrArray *successors_of(Reader *reader, const char *name)
 /* While reading, points are newest first. False when the track does not take it. */
 static bool add_point(Ledger *ledger, Track *track, const Run *run, const RecordEntry *entry)
 {
-    if (track->points->len > 0 && (track_point(track, track->points->len - 1)->run == run ||
-                                   !g_str_equal(track_point(track, 0)->entry.unit, entry->unit)))
+    unsigned count = track->points->len;
+    if (count > 0 && track_point(track, count - 1)->run == run)
         return false;
+    if (count > 0 && !g_str_equal(track_point(track, 0)->entry.unit, entry->unit)) {
+        track->other_units++;
+        return false;
+    }
 
     Point point = {run, *entry};
     point.entry.name = (char *)track->name;

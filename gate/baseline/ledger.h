@@ -22,13 +22,14 @@ typedef struct {
     const Waiver *waiver;
 } Mark;
 
-/* One metric of one case. Points in another unit than the newest are left out. */
+/* One metric of one case. */
 typedef struct Track {
     const char *name;
     const char *metric;        /* NULL for the primary one */
     GArray *points;            /* Point, oldest first */
     GArray *marks;             /* Mark, oldest first; on the primary metric */
     bool renamed;              /* its history goes on under another name */
+    unsigned other_units;      /* points left out for not having the unit of the newest */
     struct Track *next_metric; /* of the same case; the primary one is first */
 } Track;
 

@@ -135,6 +135,13 @@ def measure_scale(folder: Path) -> None:
     print(f"check, {CASES} cases and {RECORDS} records: {seconds[1] - seconds[0]:+.2f} s "
           f"(target: 0.3), {with_store[-1][1] - without[-1][1]:+.0f} MB (100)")
 
+    cases = json.loads((scratch.path / "out.json").read_text())
+    (scratch.path / "out.json").write_text(json.dumps({**cases, "new": cases["case0"]}))
+    spans = cost(scratch, "check")[2]["spans"]
+    scratch.git("checkout", "-q", "out.json")
+    print("  with a case that no record has, its own time is",
+          *(f"{span['duration_s']:.2f} s" for span in spans if span["category"] == "baseline"))
+
     show_s, show_mb, result = cost(scratch, "baseline", "show")
     right = sum([abs(step["point"] - int(case["name"][6:]) - 1) <= 5 for step in case["steps"]]
                 == [True] for case in result["cases"])

@@ -126,6 +126,13 @@ def test_show_finds_the_steps_of_an_imported_history(project):
     assert run.report() == show(project).report()
 
 
+def test_show_says_that_values_in_another_unit_are_left_out(project):
+    project.write({"h.csv": "name,commit,date,value,unit\n"
+                            "x,r1,2024-01-01,5,ms\nx,r2,2024-01-02,7,cycles\n"})
+    project.perfgate("baseline", "import", "h.csv", expect=0)
+    assert "1 older value in another unit" in show(project).report()
+
+
 def test_show_without_records_says_so(project):
     assert "no records yet" in show(project).report()
 
