@@ -24,7 +24,8 @@ static const double VISIBLE_SPREADS = 2;
 static const double GLARING_JUMPS = 3;
 static const double GLARING_AGREEMENT = 0.9;
 
-/* So much of it must happen within NEAR values, or it is a slope. */
+/* So much of it must happen within NEAR values, or between short levels at once. The rest are
+ * slopes. */
 static const double SUDDEN_SHARE = 0.6;
 
 typedef struct {
@@ -156,6 +157,7 @@ static double strength(const Search *search, size_t index)
     double visible = fmin(score / needed, spreads / VISIBLE_SPREADS);
     double glaring =
         fmin(size / (GLARING_JUMPS * search->large_jump), agreement / GLARING_AGREEMENT);
+    glaring = fmin(glaring, (at[0] - at[-1]) / shift / SUDDEN_SHARE);
 
     levels_within(search->values, place, MIN(NEAR, left), MIN(NEAR, right), near);
     double sudden = (near[1] - near[0]) / shift / SUDDEN_SHARE;

@@ -91,6 +91,8 @@ END_TEST
 
 START_TEST(a_slope_is_no_staircase)
 {
+    size_t places[7];
+    ck_assert_uint_eq(steps_find((double[]){0, 0.01, 0.02, 0.03, 0.04, 0.05, 0.06}, 7, places), 0);
     ck_assert_uint_le(tally(slope, 0).other, TRIALS * 5 / 100);
 }
 END_TEST
