@@ -11,6 +11,7 @@ typedef struct {
     Reading *reading;
     const char *previous; /* the last line that was not empty, where a long name stands */
     char *test;           /* announced by libtest, and still without its outcome */
+    GHashTable *uses;     /* how often each name has come */
 } Console;
 
 bool rust_owns_line(const char *line)
@@ -20,15 +21,13 @@ bool rust_owns_line(const char *line)
 }
 
 /* Two benchmark programs may use one name, and their results must stay apart. */
-static Entry *add_entry(Reading *reading, const char *name)
+static Entry *add_entry(Console *console, const char *name)
 {
-    const Entry *known = reading_find(reading, name);
-    const Series *series = known ? entry_primary(known) : NULL;
-    g_autofree char *numbered = series && series->run == reading->run
-                                    ? g_strdup_printf("%s #%u", name, reading->entries->len + 1)
-                                    : NULL;
-    Entry *entry = reading_entry(reading, numbered ? numbered : name, NULL);
+    unsigned uses = GPOINTER_TO_UINT(g_hash_table_lookup(console->uses, name)) + 1;
+    g_autofree char *numbered = g_strdup_printf("%s #%u", name, uses);
+    Entry *entry = reading_entry(console->reading, uses > 1 ? numbered : name, NULL);
 
+    g_hash_table_insert(console->uses, g_strdup(name), GUINT_TO_POINTER(uses));
     entry_set_group(entry, name);
     return entry;
 }
@@ -44,7 +43,7 @@ static bool read_bench(Console *console, const char *text)
     if (list->len < 4 || !g_str_equal(words[2], "(+/-") || !g_str_has_suffix(words[3], ")"))
         return false;
 
-    Entry *entry = add_entry(console->reading, console->test);
+    Entry *entry = add_entry(console, console->test);
     series_summarise(reading_series(console->reading, entry, NULL, words[1]),
                      field_parse_number(words[0]), g_ascii_strtod(words[3], NULL) / 2, INFINITY);
     if (list->len == 7)
@@ -63,7 +62,7 @@ static bool read_outcome(Console *console, const char *text)
     if (measured && !read_bench(console, text + strlen(BENCH_MARK)))
         return false;
     if (failed)
-        entry_stop(add_entry(console->reading, console->test), VERDICT_FAILED, "it panicked");
+        entry_stop(add_entry(console, console->test), VERDICT_FAILED, "it panicked");
     if (measured || failed || g_str_equal(text, "ok") || g_str_has_prefix(text, "ignored"))
         g_clear_pointer(&console->test, g_free);
     return true;
@@ -83,7 +82,7 @@ static bool read_time(Console *console, const char *line, const char *mark)
     if (list->len != 6 || (!*name && !console->previous))
         return true; /* a change against Criterion's own baseline, in percent */
 
-    Entry *entry = add_entry(console->reading, *name ? name : console->previous);
+    Entry *entry = add_entry(console, *name ? name : console->previous);
     double bounds[2];
     for (size_t i = 0; i < 2; i++)
         bounds[i] = field_parse_number(words[4 * i]) *
@@ -113,7 +112,8 @@ static bool read_line(Console *console, const char *line)
 
 bool rust_read_lines(Reading *reading, char **lines, GError **error)
 {
-    Console console = {.reading = reading};
+    g_autoptr(GHashTable) uses = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    Console console = {.reading = reading, .uses = uses};
     char **at = lines;
 
     for (; *at && read_line(&console, g_strchomp(*at)); at++)

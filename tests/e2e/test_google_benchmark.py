@@ -1,5 +1,6 @@
 """`format: google-benchmark`, with the real library. Manual times keep noise out."""
 
+import os
 import shutil
 import subprocess
 from pathlib import Path
@@ -51,6 +52,13 @@ def test_every_kind_of_name_is_listed_and_measured(suite):
 def test_a_cost_that_short_runs_miss_is_found(suite):
     run = suite(head="periodic").perfgate("check", "--filter", "g/flushing*", expect=1)
     assert run.cases["g/flushing/manual_time"]["change"] > 0.5
+
+
+def test_sleeps_count_and_threads_keep_their_cpus(suite):
+    cases = suite(head="waiting").perfgate("run", "--filter", "g/waiting/*", expect=0).cases
+    assert min(cases["g/waiting/sleep"]["head"]["rounds"]) >= 1e6
+    cpus = next(each for each in cases["g/waiting/thread"]["metrics"] if each["metric"] == "cpus")
+    assert set(cpus["head"]["rounds"]) == {len(os.sched_getaffinity(0))}
 
 
 @pytest.mark.parametrize("mood, reason", [("crash", "Aborted"), ("error", "the input is gone")])

@@ -35,6 +35,7 @@ static const struct {
     {"criterion.jsonl", "g/f: time=6 ns\n"},
     {"criterion.csv", "g/f: time=6 ns\n"},
     {"libtest.txt", "a::b c: time=13000756.25 ns, throughput=8.1e+07 B/s^\nchatty: time=40 ns\n"
+                    "chatty #2: time=70 ns\n"
                     "broken: failed (it panicked)\n"},
     {"pytest.json", "x.py::test_a: time=2e+06 ns\ny.py::test_a: time=2e+09 ns\n"},
     {"hyperfine.json",

@@ -6,6 +6,7 @@
 #include <fstream>
 #include <iostream>
 #include <map>
+#include <sched.h>
 #include <string>
 #include <thread>
 
@@ -59,12 +60,32 @@ static void fragile(benchmark::State &state)
 }
 BENCHMARK(fragile)->UseManualTime();
 
+// These two are timed by the clock, and exist only in the mood "waiting".
+static void sleeping(benchmark::State &state)
+{
+    for (auto _ : state)
+        std::this_thread::sleep_for(std::chrono::milliseconds(1));
+}
+
+static void delegating(benchmark::State &state)
+{
+    cpu_set_t cpus;
+
+    for (auto _ : state)
+        std::thread([&] { sched_getaffinity(0, sizeof cpus, &cpus); }).join();
+    state.counters["cpus"] = CPU_COUNT(&cpus);
+}
+
 int main(int argc, char **argv)
 {
     std::getline(std::ifstream("mood"), mood);
     std::cout << "A banner, which is no benchmark\n";
     if (is("sluggish"))
         std::this_thread::sleep_for(std::chrono::milliseconds(35));
+    if (is("waiting")) {
+        benchmark::RegisterBenchmark("waiting/sleep", sleeping);
+        benchmark::RegisterBenchmark("waiting/thread", delegating);
+    }
     benchmark::Initialize(&argc, argv);
     if (benchmark::ReportUnrecognizedArguments(argc, argv))
         return 1;
