@@ -6,6 +6,24 @@
 #include <stdint.h>
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+const char *__wrap_g_intern_string(const char *text);
+const char *__wrap_g_intern_static_string(const char *text);
+
+/* Each time that thousands more units are interned, GLib abandons its old table on purpose, which
+ * looks like a leak. So the linker sends them here. */
+const char *__wrap_g_intern_string(const char *text)
+{
+    static GStringChunk *interned;
+
+    if (!interned)
+        interned = g_string_chunk_new(4096);
+    return g_string_chunk_insert_const(interned, text);
+}
+
+const char *__wrap_g_intern_static_string(const char *text)
+{
+    return __wrap_g_intern_string(text);
+}
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

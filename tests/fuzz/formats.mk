@@ -14,4 +14,5 @@ fuzz-formats:
 
 $(BUILD)/fuzz_formats: $(call objects,tests/fuzz/formats.c gate/run/compare_case.c \
                          $(wildcard $(patsubst %,gate/%/*.c,formats judge model stats base)))
-	$(CC) $(SANITIZERS) -fsanitize=fuzzer $(LDFLAGS) $^ $(GATE_LIBS) -o $@
+	$(CC) $(SANITIZERS) -fsanitize=fuzzer $(LDFLAGS) $^ $(GATE_LIBS) -o $@ \
+	    -Wl,--wrap=g_intern_string,--wrap=g_intern_static_string
