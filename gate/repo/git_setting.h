@@ -1,7 +1,11 @@
 #pragma once
 
 #include <glib.h>
+#include <stdbool.h>
 
 /* Takes an environment, and returns it with one more setting for the git program. Unlike a command
  * line, an environment is hidden from other users. */
 GStrv git_setting_add(GStrv environment, const char *key, const char *value);
+
+/* Has git send the CI job's token to the job's server. False where there is no token or server. */
+bool git_setting_add_token(GStrv *environment);

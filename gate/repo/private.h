@@ -18,10 +18,7 @@ git_repository *repo_git(Repo *repo);
  * `code` gives ERROR_MISSING. */
 bool repo_fail(GError **error, int code, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
-/* Runs the git program in the repository and returns its output. NULL ends `arguments`. */
-char *repo_run_git(Repo *repo, const char *const *arguments, GError **error);
-
-/* The same in any folder, and for output that holds NUL bytes. */
+/* Runs the git program, and keeps its output. NULL ends `arguments`. */
 Process *repo_run_git_in(const char *folder, const char *const *arguments, double deadline_s,
                          GError **error);
 

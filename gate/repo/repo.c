@@ -1,6 +1,6 @@
 #include "gate/repo/private.h"
 
-#include <math.h>
+#include "gate/repo/git_setting.h"
 
 enum { GIT_OUTPUT_LIMIT = 1 << 30 };
 
@@ -163,13 +163,15 @@ Process *repo_run_git_in(const char *folder, const char *const *arguments, doubl
                         .folder = folder,
                         .environment = environment,
                         .output_limit = GIT_OUTPUT_LIMIT};
-    return process_run(&spec, deadline_s, error);
-}
+    Process *process = process_run(&spec, deadline_s, error);
 
-char *repo_run_git(Repo *repo, const char *const *arguments, GError **error)
-{
-    g_autoptr(Process) process = repo_run_git_in(repo->root, arguments, INFINITY, error);
-    return process ? g_strdup(process->output->str) : NULL;
+    /* A CI checkout may have left no credentials. The token comes second, since it would displace
+     * those that reach further, and forbids the redirect of a renamed repository. */
+    if (process || !git_setting_add_token(&environment))
+        return process;
+    g_clear_error(error);
+    spec.environment = environment;
+    return process_run(&spec, deadline_s, error);
 }
 
 char *repo_resolve(Repo *repo, const char *revision, GError **error)

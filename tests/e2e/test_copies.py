@@ -3,9 +3,11 @@
 import contextlib
 import os
 import shutil
+from base64 import b64encode
 
 import pytest
 from building import build, configure, needs, other_project
+from git_server import TOKEN, GitServer
 
 
 @contextlib.contextmanager
@@ -163,3 +165,24 @@ def test_credentials_stay_out_of_the_cache(history, tmp_path):
     assert "hunter2" not in build(history, "env; git config -l", env={"GITHUB_TOKEN": "hunter2"})
     for path in (tmp_path / "cache").rglob("*"):
         assert not path.is_file() or b"hunter2" not in path.read_bytes()
+
+
+@pytest.mark.parametrize("options", [["--recurse-submodules", "--shallow-submodules"],
+                                     ["--filter=tree:0"]], ids=["submodule", "partial"])
+def test_a_private_server_gets_the_jobs_token(parent, history, tmp_path, options):
+    history.git("tag", "-d", "v1")  # or the shallow submodule would come with its commit
+    for permission in ("allowFilter", "allowAnySHA1InWant"):
+        parent.git("config", "--global", f"uploadpack.{permission}", "true")
+    with contextlib.closing(GitServer(tmp_path, parent.env)) as server:
+        parent.env["no_proxy"] = "127.0.0.1"
+        login = "http.extraheader=Authorization: Basic " + b64encode(b"user:password").decode()
+        clone = other_project(parent, "clone", "-c", login, "clone", *options,
+                              f"{server.origin}/parent")
+        job = {"GITHUB_TOKEN": TOKEN, "GITHUB_SERVER_URL": "https://forge.invalid"}
+        clone.perfgate("list", "HEAD^", *configure(clone, "true"), env=job, expect=2)
+        assert set(server.logins) == {"user:password"}
+
+        job["GITHUB_SERVER_URL"] = server.origin
+        seen = build(clone, "cat lib/src/a; env; git config -l; git -C lib config -l", "HEAD^",
+                     env=job)
+    assert seen.startswith("1") and TOKEN not in seen and "Authorization" not in seen
