@@ -25,8 +25,11 @@ if [[ -n $PERFGATE_ACTION_COLLECTED ]]; then
     words+=("$PERFGATE_ACTION_COLLECTED")
 fi
 
+# Some runners, act among them, export the inputs. They would count towards each build's cache key.
+inputs=(COMMAND KEY SHARD COLLECT PACKAGES WORKING-DIRECTORY WORKING_DIRECTORY CACHE TOKEN)
+
 code=0
-"$perfgate" "${words[@]}" || code=$?
+env "${inputs[@]/#/--unset=INPUT_}" "$perfgate" "${words[@]}" || code=$?
 echo "exit-code=$code" >>"$GITHUB_OUTPUT"
 if ((code != 0)) && [[ ! -s $GITHUB_STEP_SUMMARY ]]; then
     echo '**perfgate could not do its job.** The log of this step says why.' >>"$GITHUB_STEP_SUMMARY"

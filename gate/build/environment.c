@@ -14,9 +14,9 @@ static const char *const OUTER_MAKE[] = {"MAKEFLAGS",      "MFLAGS",       "MAKE
 static const char *const INCIDENTAL[] = {
     /* Shells, terminals and logins */
     "_", "PWD", "OLDPWD", "SHLVL", "COLUMNS", "LINES", "TERM", "TERM_*", "*COLOR", "COLORTERM",
-    "LS_COLORS", "TMPDIR", "TMUX*", "STY", "WINDOW", "WINDOWID", "*DISPLAY", "XAUTHORITY", "SSH_*",
-    "GPG_*", "DBUS_*", "XDG_SESSION_*", "XDG_RUNTIME_DIR", "VSCODE_*", "KITTY_*", "ALACRITTY_*",
-    "WEZTERM_*", "KONSOLE_*", "GNOME_TERMINAL_*", "WT_SESSION", "WSL_INTEROP", "SUDO_*", "HOSTNAME",
+    "LS_COLORS", "TMPDIR", "TMUX*", "STY", "WINDOWID", "*DISPLAY", "XAUTHORITY", "SSH_*", "GPG_*",
+    "DBUS_*", "XDG_SESSION_*", "XDG_RUNTIME_DIR", "VSCODE_*", "KITTY_*", "ALACRITTY_*", "WEZTERM_*",
+    "KONSOLE_*", "GNOME_TERMINAL_*", "WT_SESSION", "WSL_INTEROP", "SUDO_*", "HOSTNAME",
     "INVOCATION_ID", "JOURNAL_STREAM", "SYSTEMD_EXEC_PID", "MEMORY_PRESSURE_*", "*_PROXY",
     "*_proxy",
     /* git's hooks */

@@ -9,9 +9,10 @@
 
 enum { HEADING, ALIGNED, OUTSIDE, OUTSIDE_DIGEST, INVENTORY_LENGTH, FIELD_COUNT };
 
+/* Programs hold the copy's path, to find their libraries, so a build does not survive a move. */
 static char *heading_of(const Receipt *receipt)
 {
-    return g_strconcat("perfgate build 1 ", receipt->key, NULL);
+    return g_strconcat("perfgate build 1 ", receipt->key, " ", receipt->copy, NULL);
 }
 
 bool receipt_write(const Receipt *receipt, bool aligned, const char *outside, gint64 started_us,

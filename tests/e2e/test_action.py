@@ -2,7 +2,7 @@
 import subprocess
 
 import pytest
-from conftest import HERE
+from conftest import HERE, PREFIX
 
 SOURCE = HERE.parents[1]
 
@@ -57,3 +57,19 @@ def test_the_command_is_split_but_not_expanded_and_its_exit_code_kept(step, tmp_
     finished, outputs = step("run.sh", tmp_path, COMMAND="check 'a b' *\n $HOME", KEY="k")
     assert finished.stdout.splitlines() == ["check", "a b", "*", "$HOME", "--key", "k"]
     assert (finished.returncode, outputs["exit-code"]) == (3, "3")
+
+
+def test_the_next_job_finds_the_build_whatever_its_inputs(step, env, empty_project, tmp_path):
+    empty_project.commit({"main.c": "int main(void) {}\n", "perfgate.yml":
+                          "build: cc main.c\nsuites: {s: {time: ./a.out}}\n"})
+    builds = []
+    for job in ("1", "2"):
+        env.update(dict.fromkeys(
+            ["INPUT_COMMAND", "INPUT_KEY", "INPUT_WORKING-DIRECTORY", "GITHUB_SHA", "RUNNER_NAME",
+             "RUNNER_TRACKING_ID", "INVOCATION_ID", "JOURNAL_STREAM", "SYSTEMD_EXEC_PID"], job))
+        finished, _ = step("run.sh", PREFIX, COMMAND="list -C project" + " --all" * int(job))
+        assert finished.returncode == 0, finished.stderr
+        builds.append("Building" in finished.stderr)
+        subprocess.run("tar --posix -cf c.tar cache && rm -r cache && tar -xf c.tar", shell=True,
+                       check=True, cwd=tmp_path)
+    assert builds == [True, False]

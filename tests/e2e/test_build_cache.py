@@ -134,9 +134,8 @@ def test_a_cache_within_the_repository(empty_project):
     assert empty_project.git("status", "--porcelain") == ""
 
 
-def test_a_cache_that_travelled_as_an_archive(empty_project, tmp_path):
-    empty_project.commit({"main.c": "int main(void) {}\n"})
-    assert build(empty_project, "cc main.c") == ""
-    subprocess.run("tar --posix -cf c.tar cache && rm -r cache && tar -xf c.tar", shell=True,
-                   check=True, cwd=tmp_path)
-    assert build(empty_project, "cc main.c") is None
+def test_a_cache_that_has_moved_is_not_trusted(empty_project, tmp_path):
+    empty_project.commit({"file": ""})
+    assert build(empty_project, "pwd").startswith(str(tmp_path / "cache"))
+    empty_project.env["PERFGATE_CACHE"] = str((tmp_path / "cache").rename(tmp_path / "moved"))
+    assert build(empty_project, "pwd").startswith(str(tmp_path / "moved"))
