@@ -14,7 +14,6 @@ typedef struct {
     const Event *event;
     Pull pull;          /* that gets the comment, if any */
     const char *commit; /* that gets the status, if any */
-    bool has_chart;     /* --out holds this result's, and no fork made it */
     char *run_url;
 } Target;
 
@@ -63,7 +62,9 @@ static bool aim(Target *target, const Result *result, GError **error)
 
 static CommentFate post_comment(const Target *target, const Result *result, GError **error)
 {
-    g_autofree char *chart_url = target->has_chart ? publish_chart(result, target->options) : NULL;
+    /* Nothing that a fork made goes on the baseline branch. */
+    bool trusted = !target->event->read_only && !fork_may_have_measured(target->event);
+    g_autofree char *chart_url = trusted ? publish_chart(result, target->options) : NULL;
     MarkdownOptions layout = {.byte_limit = COMMENT_TEXT_LIMIT,
                               .chart_url = chart_url,
                               .run_url = target->run_url,
@@ -150,10 +151,8 @@ bool publish(const Result *result, const Options *options, GError **error)
         log_info("One shard has no verdict to post. Give all shards to `perfgate report --post`.");
         return true;
     }
-    if (aim(&target, result, &failure)) {
-        target.has_chart = !target.event->read_only && !fork_may_have_measured(target.event);
+    if (aim(&target, result, &failure))
         post(&target, result, &failure);
-    }
     return conclude(&target, failure, error);
 }
 

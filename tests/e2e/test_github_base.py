@@ -157,7 +157,9 @@ def test_check_posts_and_keeps_the_token_from_the_build(project, github):
     assert "ghs_" not in run.stdout + run.stderr + run.report() + github.comments[0]["body"]
 
 
-def test_the_chart_is_shown_from_the_baseline_branch_but_never_a_forks(project, github):
+@pytest.mark.parametrize("command, code", [(["check", "--post"], 1),
+                                           (["post", "perfgate-report"], 0)])
+def test_the_chart_is_on_the_baseline_branch_but_never_a_forks(project, github, command, code):
     origin = project.path.parent / "origin.git"
     project.git("init", "-q", "--bare", origin)
     project.git("remote", "add", "origin", origin)
@@ -165,7 +167,7 @@ def test_the_chart_is_shown_from_the_baseline_branch_but_never_a_forks(project, 
     project.perfgate("check", "--post", env=pull_job(project, github, pull(fork=True)), expect=1)
     assert ".svg?raw" not in github.comments[0]["body"] and project.git("ls-remote", "origin") == ""
 
-    project.perfgate("check", "--post", env=pull_job(project, github), expect=1)
+    project.perfgate(*command, env=pull_job(project, github), expect=code)
     commit = project.git("-C", origin, "rev-parse", "data")
     assert f"/blob/{commit}/charts/latest.svg?raw=true" in github.comments[0]["body"]
     assert "<svg" in project.git("-C", origin, "show", "data:charts/latest.svg")

@@ -78,7 +78,7 @@ class Forge:
         with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request) as answer:
             return json.load(answer)
 
-    def act(self, event, payload, workflow, branch, depth=None):
+    def act(self, event, payload, workflow, branch, depth=None, hosted=False):
         """Runs a workflow on a checkout like actions/checkout's, with no credentials in it."""
         self.runs += 1
         checkout = self.folder / f"run-{self.runs}"
@@ -94,6 +94,11 @@ class Forge:
                             "GITHUB_REPOSITORY": "ci/demo", "GITHUB_RUN_ID": self.runs,
                             "STORE": self.folder / "store"}.items():
             command += ["--env", f"{name}={value}"]
+        if hosted:  # GitHub's runners all have one RUNNER_TEMP, and act forces its own
+            shutil.rmtree(self.folder / "temp", ignore_errors=True)
+            (self.folder / "temp").mkdir()
+            (self.folder / "hosted.sh").write_text(f"export RUNNER_TEMP={self.folder}/temp\n")
+            command += ["--env", f"BASH_ENV={self.folder}/hosted.sh"]
         for action in ("cache@v6", "upload-artifact@v7", "download-artifact@v8"):
             command += ["--local-repository", f"actions/{action}={STAND_INS / action[:-3]}"]
 

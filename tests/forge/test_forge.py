@@ -72,16 +72,19 @@ def gate_pull_request(forge, author):
     author.push("Add perfgate", 1000)
     eventually(lambda: forge.api("repos/ci/demo/pulls",
                                  {"title": "Add perfgate", "head": "topic", "base": "main"}))
-    job = forge.act("pull_request", author.pull_event(), "perfgate.yml", "test-merge", depth=1)
+    job = forge.act("pull_request", author.pull_event(), "perfgate.yml", "test-merge", depth=1,
+                    hosted=True)
     assert job.returncode == 0 and "Compiling perfgate" in job.stdout
     assert "bench/work" in only_comment(forge)
 
     slow = author.push("Slow it down", 1300)
-    job = forge.act("pull_request", author.pull_event(), "perfgate.yml", "test-merge", depth=1)
+    job = forge.act("pull_request", author.pull_event(), "perfgate.yml", "test-merge", depth=1,
+                    hosted=True)
     assert job.returncode != 0
     assert "Compiling perfgate" not in job.stdout and "restored perfgate-builds-" in job.stdout
-    assert "+30" in only_comment(forge)
-    assert [s["status"] for s in forge.api(f"repos/ci/demo/statuses/{slow}")] == ["failure"]
+    assert "+30" in only_comment(forge) and "charts/latest.svg" in only_comment(forge)
+    assert {s["status"] for s in forge.api(f"repos/ci/demo/statuses/{slow}")} == {"failure"}
+    assert job.stdout.count("Building ") == 1, "the base's build comes from the last job"
     assert (forge.folder / f"store/artifacts/{forge.runs}/perfgate/result.json").exists()
 
 

@@ -8,7 +8,7 @@ on:
   merge_group:
 
 permissions:
-  contents: read # with write, the comment shows its chart from the baseline branch
+  contents: read
   pull-requests: write # the comment
   statuses: write
 
