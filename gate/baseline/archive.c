@@ -19,6 +19,7 @@ typedef struct {
     char separator;
     unsigned places[COLUMNS];
     unsigned width;
+    char decimal; /* the mark that the values so far have used, or 0 */
 } Layout;
 
 /* `datum` has the name, the value and the unit as the file gives them. */
@@ -30,6 +31,8 @@ static bool add(Archive *archive, const char *suite, Datum datum, GError **error
         return error_fail(error, "the name is empty or above %d bytes", CASE_NAME_LIMIT);
     if (!*datum.commit)
         return error_fail(error, "there is no commit");
+    if (strstr(name, "\uFFFD") || strstr(datum.unit, "\uFFFD"))
+        return error_fail(error, "the name or unit is not UTF-8; save the file as \"CSV UTF-8\"");
 
     datum.unit = units_normalise(datum.unit, &datum.value);
     if (datum.value < 0 || isinf(datum.value))
@@ -50,8 +53,10 @@ static bool read_date(const char *text, gint64 *time, GError **error)
 {
     guint64 number = 0;
     size_t length = strlen(text);
-    if (length > 8 && g_ascii_string_to_unsigned(text, 10, 0, G_MAXINT64, &number, NULL)) {
-        *time = (gint64)(length > 11 ? number / 1000 : number);
+    /* Other lengths are more likely 20240331221500, or microseconds. */
+    if ((length == 10 || length == 13) &&
+        g_ascii_string_to_unsigned(text, 10, 0, G_MAXINT64, &number, NULL)) {
+        *time = (gint64)(length == 13 ? number / 1000 : number);
         return true;
     }
 
@@ -66,27 +71,38 @@ static bool read_date(const char *text, gint64 *time, GError **error)
     g_autoptr(GTimeZone) utc = g_time_zone_new_utc();
     g_autoptr(GDateTime) moment = g_date_time_new_from_iso8601(iso->str, utc);
     if (!moment)
-        return error_fail(
-            error, "'%.40s' is not a date; write one like 2024-03-31 or 2024-03-31T22:15:00Z",
-            text);
+        return error_fail(error,
+                          "'%.40s' is not a date with the year first; write one like 2024-03-31 or "
+                          "2024-03-31T22:15:00Z",
+                          text);
     *time = g_date_time_to_unix(moment);
     return true;
 }
 
 /* A comma is a decimal point only in a file whose cells it does not part. */
-static bool read_value(const char *text, char separator, double *value, GError **error)
+static bool read_value(const char *text, Layout *layout, double *value, GError **error)
 {
     g_autofree char *plain = g_strdup(text);
-    if (separator == ';')
+    if (layout->separator == ';')
         g_strdelimit(plain, ",", '.');
 
     *value = field_parse_number(plain);
-    return !isnan(*value) || !*text || g_ascii_strcasecmp(text, "nan") == 0 ||
-           error_fail(error, "'%.40s' is not a number; write one like 1234.5", text);
+    if (isnan(*value) && *text && g_ascii_strcasecmp(text, "nan") != 0)
+        return error_fail(error, "'%.40s' is not a number; write one like 1234.5", text);
+
+    const char *mark = strpbrk(text, ".,");
+    if (mark && layout->decimal && *mark != layout->decimal)
+        return error_fail(error,
+                          "'%.40s' has a '%c' where earlier values have a '%c'; save the numbers "
+                          "without a thousands separator",
+                          text, *mark, layout->decimal);
+    if (mark)
+        layout->decimal = *mark;
+    return true;
 }
 
-static bool read_row(Archive *archive, const char *suite, const Layout *layout,
-                     const GPtrArray *cells, GError **error)
+static bool read_row(Archive *archive, const char *suite, Layout *layout, const GPtrArray *cells,
+                     GError **error)
 {
     const char *texts[COLUMNS];
     unsigned width = cells->len;
@@ -100,9 +116,15 @@ static bool read_row(Archive *archive, const char *suite, const Layout *layout,
         texts[i] = cells->pdata[layout->places[i]];
     }
 
+    if (strstr(texts[COMMIT], "E+"))
+        return error_fail(error,
+                          "a spreadsheet has turned the commit into the number %.40s; format that "
+                          "column as text",
+                          texts[COMMIT]);
+
     Datum datum = {.name = texts[NAME], .commit = texts[COMMIT], .unit = texts[UNIT]};
     return read_date(texts[DATE], &datum.time, error) &&
-           read_value(texts[VALUE], layout->separator, &datum.value, error) &&
+           read_value(texts[VALUE], layout, &datum.value, error) &&
            add(archive, suite, datum, error);
 }
 
