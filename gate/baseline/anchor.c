@@ -190,6 +190,9 @@ void anchor_accept_change(Anchor *anchor, const char *commit, const Case *before
 static double lasting_level(const Anchor *anchor, const Levels *levels, const char *commit,
                             double level, double threshold)
 {
+    if (!anchor->last)
+        return NAN;
+
     const Track *track = ledger_find(anchor->ledger, anchor->track->name, levels->metric);
     const Point *point = NULL;
 

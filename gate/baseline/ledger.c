@@ -12,7 +12,9 @@ enum { CHECK_ENTRY_LIMIT = 40000, CHECK_COMMIT_LIMIT = 10000, FILE_COST = 20 };
 typedef struct {
     Ledger *ledger;
     const LedgerQuery *query;
-    GHashTable *successors; /* a recorded name -> GPtrArray from rename_successors() */
+    GHashTable *successors;  /* a recorded name -> GPtrArray from rename_successors() */
+    const RecordName *newer; /* the last refresh that was met */
+    bool met_whole_commit;
 } Reader;
 
 static guint hash_track(const void *track)
@@ -78,8 +80,13 @@ static bool add_point(Ledger *ledger, Track *track, const Run *run, const Record
     if (count > 0 && track_point(track, count - 1)->run == run)
         return false;
     if (count > 0 && !g_str_equal(track_point(track, 0)->entry.unit, entry->unit)) {
-        track->other_units++;
-        return false;
+        /* An import must not hide the refreshes, and with them the creep. */
+        if (run->record->kind != RECORD_MEASURED || track_measured_before(track, NULL)) {
+            track->other_units++;
+            return false;
+        }
+        track->other_units += count;
+        g_array_set_size(track->points, 0);
     }
 
     Point point = {run, *entry};
@@ -136,6 +143,18 @@ static void add_run(Reader *reader, const RecordName *name, Record *record)
     FOR_EACH (RecordEntry, entry, record->entries)
         schema_free(&record_entry_schema, entry);
     g_ptr_array_set_size(record->entries, 0);
+}
+
+static void note_refresh(Reader *reader, const RecordName *name, bool readable)
+{
+    const RecordName *lost = reader->ledger->lost;
+    const RecordName *newer = reader->newer;
+
+    reader->met_whole_commit |= newer && !g_str_equal(newer->commit, name->commit) &&
+                                !(lost && g_str_equal(lost->commit, newer->commit));
+    reader->newer = name;
+    if (!readable && !reader->met_whole_commit)
+        reader->ledger->lost = name;
 }
 
 /* `*full` counts the query's first cases, which are known to have their points. */
@@ -207,7 +226,7 @@ Ledger *ledger_read(Store *store, Repo *repo, const LedgerQuery *query)
     g_autoptr(GPtrArray) names = select_names(ledger, store, query);
     g_autoptr(Lineage) lineage =
         lineage_new(repo, query->tip, names, query->setup ? CHECK_COMMIT_LIMIT : 0);
-    Reader reader = {ledger, query, successors};
+    Reader reader = {.ledger = ledger, .query = query, .successors = successors};
     const RecordName *name = NULL;
     bool presumed = false;
     size_t cost = 0;
@@ -216,6 +235,8 @@ Ledger *ledger_read(Store *store, Repo *repo, const LedgerQuery *query)
     while (!has_enough(ledger, query, cost, &full) && (name = lineage_next(lineage, &presumed))) {
         Record *record = store_read(store, name);
         ledger->unreadable += !record;
+        if (name->kind == RECORD_MEASURED)
+            note_refresh(&reader, name, record != NULL);
         if (!record)
             continue;
         cost += record->entries->len + FILE_COST;

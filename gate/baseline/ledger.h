@@ -29,7 +29,7 @@ typedef struct Track {
     GArray *points;            /* Point, oldest first */
     GArray *marks;             /* Mark, oldest first; on the primary metric */
     bool renamed;              /* its history goes on under another name */
-    unsigned other_units;      /* points left out for not having the unit of the newest */
+    unsigned other_units;      /* points left out for having another unit */
     struct Track *next_metric; /* of the same case; the primary one is first */
 } Track;
 
@@ -38,6 +38,8 @@ typedef struct {
     GPtrArray *tracks; /* Track */
     unsigned presumed; /* measured runs that only their dates place before the tip */
     unsigned unreadable;
+    /* The oldest unreadable refresh since the last commit whose refreshes are whole, or NULL. */
+    const RecordName *lost;
     unsigned others; /* records with measurements that the query's setup left out */
 
     GHashTable *by_key;

@@ -12,12 +12,6 @@
 
 enum { NAMED_PROBLEMS = 5 };
 
-static bool was_measured(const Case *c)
-{
-    return !isnan(c->primary.sides[SIDE_HEAD].median) && c->verdict != VERDICT_FAILED &&
-           c->verdict != VERDICT_SKIPPED;
-}
-
 static unsigned count_tests(const Result *result)
 {
     unsigned tests = 0;
@@ -77,7 +71,7 @@ void baseline_judge(Session *session, const Ledger *ledger, bool decides)
         window_test_new(session->config->baseline.window, count_tests(session->result));
 
     FOR_EACH (Case, c, session->result->cases) {
-        if (!was_measured(c))
+        if (!case_was_measured(c))
             continue;
         const Track *track = ledger_find(ledger, c->name, NULL);
         if (!c->baseline)
@@ -178,7 +172,7 @@ void baseline_attach(Session *session, const Snapshot *base)
 
     g_autoptr(GPtrArray) measured = g_ptr_array_new();
     FOR_EACH (Case, c, session->result->cases)
-        if (was_measured(c))
+        if (case_was_measured(c))
             g_ptr_array_add(measured, c);
 
     g_autofree char *setup = record_setup(&session->result->machine);

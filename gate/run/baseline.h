@@ -4,6 +4,12 @@
 #include "gate/baseline/ledger.h"
 #include "gate/run/session.h"
 
+/* A case that fails or is skipped has no rounds. */
+static inline bool case_was_measured(const Case *c)
+{
+    return c->primary.sides[SIDE_HEAD].rounds->len > 0;
+}
+
 /* Sets the Standing of each measured case in the session's result, from the records that are
  * ancestors of `base`, or of the head where `base` is NULL, and notes drift. Under
  * --against baseline it sets the verdicts too. A store that cannot be read is a warning. */

@@ -2,6 +2,7 @@
 
 #include "gate/base/list.h"
 #include "gate/base/units.h"
+#include "gate/run/baseline.h"
 #include "gate/run/comparison.h"
 #include "gate/run/waiving.h"
 
@@ -9,14 +10,31 @@
 
 enum { MOST_REFERENCES = 3 };
 
-static bool was_measured(const Case *c)
+/* A case without a record may be new, or have all of them among the unreadable ones. Starting it
+ * afresh would forgive its creep, so it is compared with the commit that their names give. */
+static bool recover_reference(Session *session, Anchor *anchor)
 {
-    return c->primary.sides[SIDE_HEAD].rounds->len > 0;
+    const RecordName *lost = anchor->ledger->lost;
+    if (!anchor->reference && lost)
+        anchor->reference = repo_resolve(session->repo, lost->commit, NULL);
+    return anchor->reference || !lost;
+}
+
+static Case *without_reference(Result *result, const Case *listed, const RecordName *lost)
+{
+    Case *c = schema_copy(&case_schema, listed);
+    case_conclude(c, VERDICT_INCONCLUSIVE,
+                  "the record %s cannot be read and this clone lacks its commit; upgrade perfgate "
+                  "or restore the file, or delete it to start afresh",
+                  lost->file);
+    if (!result->trouble)
+        result_add_trouble(result, c->reason);
+    return c;
 }
 
 static bool has_lost_reference(const Watch *watch)
 {
-    return watch->anchor->reference && was_measured(watch->c) &&
+    return watch->anchor->last && case_was_measured(watch->c) &&
            metric_pairs(&watch->c->primary) == 0;
 }
 
@@ -58,6 +76,31 @@ static bool is_shown_within_threshold(const Case *c)
     return within;
 }
 
+/* The acceptance of one change leaves the creep before it. */
+static bool stays_crept(const Watch *watch)
+{
+    const Case *c = watch->c;
+    bool forgiven =
+        watch->accepted && anchor_carried(watch->anchor, c, &c->primary) <= c->threshold;
+
+    return anchor_is_crept(watch->anchor) && !forgiven && !is_shown_within_threshold(c) &&
+           c->verdict != VERDICT_REGRESSED && c->verdict != VERDICT_FAILED;
+}
+
+static void conclude_unrecorded(Watch *watch)
+{
+    Case *c = watch->c;
+
+    if (metric_pairs(&c->primary) > 0) {
+        case_note(c, "It has no readable record, so its reference is the commit of %s.",
+                  watch->anchor->ledger->lost->file);
+    } else if (case_was_measured(c)) {
+        g_clear_pointer(&watch->anchor->reference, g_free);
+        watch->becomes_reference = true;
+        case_conclude(c, VERDICT_NEW, "its first record; this commit is now its reference");
+    }
+}
+
 static void conclude(Watch *watch)
 {
     Case *c = watch->c;
@@ -65,15 +108,9 @@ static void conclude(Watch *watch)
 
     if (watch->moved)
         case_note(c, "%s", watch->moved);
-    if (!anchor->reference && was_measured(c)) {
-        watch->becomes_reference = true;
-        case_conclude(c, VERDICT_NEW, "its first record; this commit is now its reference");
-    } else if (watch->accepted && c->verdict == VERDICT_UNCHANGED) {
-        case_conclude(c, VERDICT_ACCEPTED, "%s", watch->accepted);
-    } else if (watch->accepted) {
-        case_note(c, "Accepted %s", watch->accepted);
-    } else if (anchor_is_crept(anchor) && !is_shown_within_threshold(c) &&
-               c->verdict != VERDICT_REGRESSED && c->verdict != VERDICT_FAILED) {
+    if (!anchor->last) {
+        conclude_unrecorded(watch);
+    } else if (stays_crept(watch)) {
         if (isnan(c->primary.change))
             c->primary.change = point_creep(anchor->last);
         case_conclude(c, VERDICT_REGRESSED,
@@ -81,6 +118,10 @@ static void conclude(Watch *watch)
                       point_commit(anchor->last), c->reason ? ": " : "",
                       c->reason ? c->reason : "");
     }
+    if (watch->accepted && c->verdict == VERDICT_UNCHANGED)
+        case_conclude(c, VERDICT_ACCEPTED, "%s", watch->accepted);
+    else if (watch->accepted)
+        case_note(c, "Accepted %s", watch->accepted);
     c->base_commit = g_strdup(anchor->reference);
 }
 
@@ -149,7 +190,7 @@ static void drop_unrecorded_waivers(const Vigil *vigil)
     FOR_EACH (Waiver, waiver, vigil->record->waivers)
         for (unsigned i = waiver->cases->len; i-- > 0;) {
             const Watch *watch = g_hash_table_lookup(vigil->by_name, waiver->cases->pdata[i]);
-            if (!was_measured(watch->c))
+            if (!case_was_measured(watch->c))
                 g_ptr_array_remove_index(waiver->cases, i);
         }
 }
@@ -169,7 +210,7 @@ static void measure(Vigil *vigil)
     }
     merge_references(vigil);
     FOR_EACH (Watch, watch, vigil->watches)
-        if (was_measured(watch->c))
+        if (case_was_measured(watch->c))
             anchor_record(watch->anchor, watch->c, watch->becomes_reference, vigil->record);
     drop_unrecorded_waivers(vigil);
 }
@@ -191,8 +232,14 @@ GPtrArray *creep_measure(Session *session, Store *store, const Ledger *ledger, c
     g_autoptr(GPtrArray) watches = g_ptr_array_new_with_free_func((GDestroyNotify)watch_free);
     g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
     FOR_EACH (const Case, c, listed) {
+        Anchor *anchor = anchor_new(ledger, c->name);
+        if (!recover_reference(session, anchor)) {
+            g_ptr_array_add(cases, without_reference(result, c, ledger->lost));
+            anchor_free(anchor);
+            continue;
+        }
         Watch *watch = g_new(Watch, 1);
-        *watch = (Watch){.c = schema_copy(&case_schema, c), .anchor = anchor_new(ledger, c->name)};
+        *watch = (Watch){.c = schema_copy(&case_schema, c), .anchor = anchor};
         g_ptr_array_add(watches, watch);
         g_hash_table_insert(by_name, c->name, watch);
     }

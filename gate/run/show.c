@@ -98,7 +98,7 @@ static Case *describe_case(const Session *session, const Track *track, WindowTes
     add_approvals(track, c->baseline->acceptances);
     describe_creep(c, track);
     if (track->other_units > 0)
-        case_note(c, "Left out: %u older value%s in another unit than '%s'.", track->other_units,
+        case_note(c, "Left out: %u value%s in another unit than '%s'.", track->other_units,
                   text_plural(track->other_units), metric->unit);
     return c;
 }

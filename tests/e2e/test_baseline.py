@@ -130,7 +130,7 @@ def test_show_says_that_values_in_another_unit_are_left_out(project):
     project.write({"h.csv": "name,commit,date,value,unit\n"
                             "x,r1,2024-01-01,5,ms\nx,r2,2024-01-02,7,cycles\n"})
     project.perfgate("baseline", "import", "h.csv", expect=0)
-    assert "1 older value in another unit" in show(project).report()
+    assert "1 value in another unit" in show(project).report()
 
 
 def test_show_without_records_says_so(project):
@@ -169,6 +169,8 @@ def test_a_spreadsheets_table_reads_like_a_clean_one(project):
     ("x,r2,01/02/2024,5,ns", "'01/02/2024' is not a date"),
     ('x,r2,2024-01-02,"1,234",ns', "'1,234' is not a number"),
     ("x,r2,2024-01-02,1,234,ns", "it has 6 cells"),
+    ("x,r2,20240102103000,5,ns", "'20240102103000' is not a date"),
+    ("x,1.23E+45,2024-01-02,5,ns", "a spreadsheet has turned the commit into the number"),
     ("x,,2024-01-02,5,ns", "there is no commit"),
     ("x,r2,2024-01-02,-5,ns", "the value is negative"),
 ])
@@ -177,6 +179,17 @@ def test_a_faulty_row_is_named_and_nothing_is_imported(project, row, complaint):
     run = project.perfgate("baseline", "import", "h.csv", expect=2)
     assert f"line 3: {complaint}" in run.stderr
     assert not (project.path / "baselines").exists()
+
+
+@pytest.mark.parametrize("row, complaint", [
+    ("x;r2;2024-01-02;5;\xb5s", "the name or unit is not UTF-8"),
+    ("x;r2;2024-01-02;1.002;ns", "'1.002' has a '.' where earlier values have a ','"),
+])
+def test_what_a_spreadsheet_made_ambiguous_is_not_guessed(project, row, complaint):
+    table = f"name;commit;date;value;unit\nx;r1;2024-01-01;998,5;ns\n{row}\n"
+    (project.path / "h.csv").write_bytes(table.encode("cp1252"))
+    run = project.perfgate("baseline", "import", "h.csv", expect=2)
+    assert f"line 3: {complaint}" in run.stderr
 
 
 def test_prune_keeps_the_newest_records_and_the_creep(project):

@@ -2,6 +2,7 @@
 import json
 import os
 
+import pytest
 from baseline_support import A, B, commit_a, configure, last_entries, records, refresh, show
 from conftest import CONFIG
 from github_support import LABEL, job, pull
@@ -71,8 +72,12 @@ def test_a_search_that_meets_the_deadline_goes_on_the_next_night(project):
     project.write({"slow": None})
     commit_a(project, 1100)
 
-    run = refresh(project, "--deadline", "6s", expect=1, env={"NAP": "60"})
-    assert "culprits" not in run.result and "next refresh goes on" in run.report()
+    # The culprit's build outlasts every deadline; a slow machine needs a later one to reach it.
+    for seconds in (2, 8, 32, 128):
+        run = refresh(project, "--deadline", f"{seconds}s", expect=None, env={"NAP": "600"})
+        if run.code == 1 and "next refresh goes on" in run.report():
+            break
+    assert run.code == 1 and "culprits" not in run.result and "next refresh goes on" in run.report()
     run = refresh(project, expect=1, env={"NAP": "0"})
     assert run.result["culprits"][0]["candidates"] == [culprit]
 
@@ -81,6 +86,48 @@ def test_a_crept_case_that_cannot_be_measured_stays_crept(project):
     refresh(project)
     night(project, 1100, expect=1)
     assert night(project, "1100 skip", expect=1).verdicts[A] == "regressed"
+
+
+@pytest.mark.parametrize("spoilt", ["", '{"schema":2}'])
+def test_unreadable_records_forgive_nothing(project, spoilt):
+    refresh(project)
+    night(project, 1100, expect=1)
+    for path in records(project):
+        path.write_text(spoilt)
+    project.commit(costs={"a": 1100, "b": 1800, "c": 5})
+
+    run = refresh(project, expect=1)
+    assert run.verdicts == {A: "regressed", B: "improved", "s/work/case=c": "new"}
+    assert "no readable record" in run.report()
+    assert refresh(project, expect=1).cases[A]["change"] == approx(0.1, abs=1e-3)
+
+
+def test_an_unreadable_record_of_a_vanished_commit_has_to_be_deleted(project):
+    refresh(project)
+    [path] = records(project)
+    path.unlink()
+    path = path.with_name(path.name.replace(project.git("rev-parse", "HEAD")[:12], "0" * 12))
+    path.write_text("")
+    assert path.name in refresh(project, expect=2).stderr and records(project) == [path]
+    path.unlink()
+    assert refresh(project).verdicts == {A: "new", B: "new"}
+
+
+def test_an_import_in_another_unit_forgives_nothing(project):
+    refresh(project)
+    slow = night(project, 1100, expect=1).result["head"]["commit"]
+    (project.path.parent / "h.csv").write_text(
+        f"name,commit,date,value,unit\n{A},{slow},2024-01-01,5,cycles\n")
+    project.perfgate("baseline", "import", "../h.csv", expect=0)
+    assert refresh(project, expect=1).verdicts[A] == "regressed"
+
+
+def test_an_acceptance_does_not_clear_the_creep_before_it(project):
+    refresh(project)
+    night(project, 1100, expect=1)
+    commit_a(project, 1320, "Safer\n\nPerfgate-Accept: *")
+    just_above_the_threshold = 1200 * 1.02001
+    assert night(project, just_above_the_threshold, expect=1).verdicts[A] == "regressed"
 
 
 def test_accept_covers_what_the_refresh_saw_and_nothing_later(project):
