@@ -1,21 +1,11 @@
 #include "gate/base/error.h"
 
-bool error_fail(GError **error, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    g_propagate_error(error, g_error_new_valist(PERFGATE_ERROR, ERROR_FAILED, format, arguments));
-    va_end(arguments);
-    return false;
-}
-
-bool error_set(GError **error, ErrorCode code, const char *format, ...)
+void error_record(GError **error, ErrorCode code, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
     g_propagate_error(error, g_error_new_valist(PERFGATE_ERROR, (int)code, format, arguments));
     va_end(arguments);
-    return false;
 }
 
 bool error_is(const GError *error, ErrorCode code)

@@ -15,8 +15,15 @@ typedef enum {
     ERROR_DEADLINE, /* --deadline has passed */
 } ErrorCode;
 
-/* Both set *error and return false. */
-bool error_fail(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
-bool error_set(GError **error, ErrorCode code, const char *format, ...) G_GNUC_PRINTF(3, 4);
+void error_record(GError **error, ErrorCode code, const char *format, ...) G_GNUC_PRINTF(3, 4);
+
+static inline bool error_false(void)
+{
+    return false;
+}
+
+/* Both set *error and are false. As macros, they let compilers and analysers see that. */
+#define error_set(...) (error_record(__VA_ARGS__), error_false())
+#define error_fail(error, ...) error_set(error, ERROR_FAILED, __VA_ARGS__)
 
 bool error_is(const GError *error, ErrorCode code);

@@ -223,7 +223,7 @@ static bool read_choice(const cJSON *json, const char *const *words, int *choice
             return true;
         }
 
-    g_autofree char *expected = g_strjoinv(", ", (char **)words + (**words == '\0'));
+    g_autofree char *expected = g_strjoinv(", ", (char **)words + (g_strcmp0(*words, "") == 0));
     return error_fail(error, "expected one of %s", expected);
 }
 

@@ -28,7 +28,7 @@ typedef struct {
     const Schema *schema;
     const char *const *words; /* ended by NULL */
     FieldType type;
-    bool required;            /* always written, and an error to leave out */
+    bool required; /* always written, and an error to leave out */
 } Field;
 
 struct Schema {

@@ -99,7 +99,7 @@ def condition(name: str) -> Iterator[None]:
 
 
 class Journal:
-    """Every trial of a benchmark, one JSON object a line, so that it can run in several sittings."""
+    """Every trial of a benchmark, one JSON object a line, so that it can stop and go on."""
 
     def __init__(self, path: Path) -> None:
         self.path = path

@@ -11,10 +11,10 @@
 
 typedef struct {
     double change;
-    NoiseKind noise;
     double loudness; /* a factor on the noise */
     double round_s;
     double slow_share; /* of head processes, which are 50% slower */
+    NoiseKind noise;
     bool seen_slow;
     bool disowned; /* the first rounds show `change`, and those after vouching none */
 } Model;
@@ -96,7 +96,8 @@ START_TEST(at_most_one_run_in_a_hundred_fails)
 
     for (unsigned seed = 0; seed < 600; seed++) {
         g_autoptr(GPtrArray) cases = simulate_alike(
-            (Model){0.02, (NoiseKind)(seed % NOISE_KINDS), 1, .round_s = 0.01}, 3, 3, seed);
+            (Model){0.02, .noise = (NoiseKind)(seed % NOISE_KINDS), .loudness = 1, .round_s = 0.01},
+            3, 3, seed);
         failed += count_of(cases, VERDICT_REGRESSED) > 0;
     }
     ck_assert_uint_le(failed, 6);
@@ -105,8 +106,8 @@ END_TEST
 
 START_TEST(three_percent_is_found)
 {
-    g_autoptr(GPtrArray) cases =
-        simulate_alike((Model){0.03, (NoiseKind)_i, 1, .round_s = 0.01}, 60, 600, 1);
+    g_autoptr(GPtrArray) cases = simulate_alike(
+        (Model){0.03, .noise = (NoiseKind)_i, .loudness = 1, .round_s = 0.01}, 60, 600, 1);
     ck_assert_uint_ge(count_of(cases, VERDICT_REGRESSED), 54);
 }
 END_TEST
