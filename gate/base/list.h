@@ -30,3 +30,9 @@ static inline void texts_add_once(GPtrArray *texts, char *text)
     else
         g_ptr_array_add(texts, text);
 }
+
+/* For sorting a GPtrArray of strings. */
+static inline int texts_compare(const void *a, const void *b)
+{
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}

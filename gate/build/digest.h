@@ -14,9 +14,3 @@ static inline void digest_add(GChecksum *digest, const char *text)
     g_checksum_update(digest, (const guchar *)(text ? text : ""),
                       text ? (gssize)strlen(text) + 1 : 1);
 }
-
-/* For sorting an array of strings into an order that does not depend on where they came from. */
-static inline int digest_compare_texts(const void *a, const void *b)
-{
-    return strcmp(*(char *const *)a, *(char *const *)b);
-}

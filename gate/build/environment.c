@@ -1,5 +1,6 @@
 #include "gate/build/environment.h"
 
+#include "gate/base/list.h"
 #include "gate/base/process.h"
 #include "gate/build/digest.h"
 
@@ -90,7 +91,7 @@ void environment_identify(char **environment, char *const *variables, const char
 {
     g_auto(GStrv) sorted = g_strdupv(environment);
 
-    qsort(sorted, g_strv_length(sorted), sizeof *sorted, digest_compare_texts);
+    qsort(sorted, g_strv_length(sorted), sizeof *sorted, texts_compare);
     for (char **variable = sorted; *variable; variable++) {
         g_autofree char *name = name_of(*variable);
         if (!is_incidental(name) || is_named(script, name) ||

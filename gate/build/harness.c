@@ -48,7 +48,7 @@ Harness *harness_load(GError **error)
     harness->contents = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
     for (size_t i = 0; i < G_N_ELEMENTS(PARTS); i++)
         list_part(harness->paths, PARTS[i].folder, PARTS[i].glob);
-    g_ptr_array_sort(harness->paths, digest_compare_texts);
+    g_ptr_array_sort(harness->paths, texts_compare);
 
     g_autoptr(GChecksum) digest = digest_new();
     FOR_EACH (const char, path, harness->paths) {

@@ -144,7 +144,7 @@ OutsideState outside_examine(const char *list)
     }
 
     g_autoptr(GChecksum) digest = digest_new();
-    g_ptr_array_sort(facts, digest_compare_texts);
+    g_ptr_array_sort(facts, texts_compare);
     FOR_EACH (const char, fact, facts)
         digest_add(digest, fact);
     return (OutsideState){.digest = g_strdup(g_checksum_get_string(digest)),

@@ -336,7 +336,7 @@ Toolchain *toolchain_new(char **environment)
     toolchain->description = describe(toolchain, environment, facts);
 
     g_autoptr(GChecksum) digest = digest_new();
-    g_ptr_array_sort(facts, digest_compare_texts);
+    g_ptr_array_sort(facts, texts_compare);
     FOR_EACH (const char, fact, facts)
         digest_add(digest, fact);
     digest_add(digest, toolchain->description);

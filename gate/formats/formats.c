@@ -77,11 +77,6 @@ static bool read_saved(Reading *reading, const char *folder, const char *name, g
     return true;
 }
 
-static int compare_paths(const void *a, const void *b)
-{
-    return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
 /* In order, and without hidden ones. */
 static GPtrArray *list_folder(const char *folder, GError **error)
 {
@@ -93,7 +88,7 @@ static GPtrArray *list_folder(const char *folder, GError **error)
     for (const char *name = g_dir_read_name(dir); name; name = g_dir_read_name(dir))
         if (*name != '.')
             g_ptr_array_add(paths, g_build_filename(folder, name, NULL));
-    g_ptr_array_sort(paths, compare_paths);
+    g_ptr_array_sort(paths, texts_compare);
     return paths;
 }
 

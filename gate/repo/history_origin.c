@@ -9,31 +9,13 @@
 
 enum { FETCH_TIMEOUT_S = 900, LISTING_LIMIT = 1 << 20 };
 
-static GStrv set_for_server(GStrv environment, const char *server, const char *name,
-                            const char *value)
-{
-    g_autofree char *key = g_strdup_printf("http.%s/.%s", server, name);
-    return git_setting_add(environment, key, value);
-}
-
 /* The user's whole environment, which credential helpers need. */
 static GStrv origin_environment(void)
 {
     GStrv environment = g_environ_setenv(g_get_environ(), "GIT_TERMINAL_PROMPT", "0", TRUE);
-    const char *token = text_from_environment("GITHUB_TOKEN");
-    const char *server = text_from_environment("GITHUB_SERVER_URL");
-    if (!token || !server)
-        return environment;
 
-    g_autofree char *login = g_strconcat("x-access-token:", token, NULL);
-    g_autofree char *encoded = g_base64_encode((const guchar *)login, strlen(login));
-    g_autofree char *header = g_strconcat("Authorization: Basic ", encoded, NULL);
-
-    /* The empty value drops a header that the checkout left. After a redirect, git would send the
-     * header to the new host. */
-    environment = set_for_server(environment, server, "extraheader", "");
-    environment = set_for_server(environment, server, "extraheader", header);
-    return set_for_server(environment, server, "followRedirects", "false");
+    git_setting_add_token(&environment);
+    return environment;
 }
 
 static char *ask_origin(Repo *repo, const char *const *argv, GError **error)

@@ -139,17 +139,12 @@ static bool claim_index(GHashTable *files, const Result *shard, const char *file
     return true;
 }
 
-static int by_text(const void *a, const void *b)
-{
-    return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
 Result *merge_results(char *const *paths, ResultReader *read, GError **error)
 {
     g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func(g_free);
     for (; *paths; paths++)
         add_files(files, *paths);
-    g_ptr_array_sort(files, by_text);
+    g_ptr_array_sort(files, texts_compare);
 
     const char *first = files->pdata[0];
     g_autoptr(Result) merged = read(first, error);
