@@ -55,11 +55,12 @@ def make_history(scratch: Scratch) -> None:
     base = {**{path.name: path.read_text() for path in sources}, "perfgate.yml": CONFIG,
             "work.txt": "", "head.txt": "", "padding.txt": "", "notes.txt": "",
             "steps.txt": "2000\n", "library.c": library.format(2000)}
-    changes = {"base": {}, **{f"same{n}": {"notes.txt": f"Note {n}\n"} for n in PADDINGS},
-               "hard": {"head.txt": "-DHEAD=1"},
-               "files": {"steps.txt": "2400\n", "library.c": library.format(2400)},
-               **{f"plus{n}": {"work.txt": f"-DEXTRA={10 * n}"} for n in (3, 5, 10)},
-               **{f"padded{n}": {"padding.txt": f"-DPADDING={n}"} for n in PADDINGS}}
+    changes: dict[str, dict[str, str]] = {
+        "base": {}, "hard": {"head.txt": "-DHEAD=1"},
+        "files": {"steps.txt": "2400\n", "library.c": library.format(2400)},
+        **{f"same{n}": {"notes.txt": f"Note {n}\n"} for n in PADDINGS},
+        **{f"plus{n}": {"work.txt": f"-DEXTRA={10 * n}"} for n in (3, 5, 10)},
+        **{f"padded{n}": {"padding.txt": f"-DPADDING={n}"} for n in PADDINGS}}
     for tag, change in changes.items():
         scratch.commit({**base, **change}, tag)
 
