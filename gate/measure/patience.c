@@ -11,6 +11,9 @@ static const double LARGE_BUDGET_SHARE = 1.0 / 22;
 /* Before this many rounds, nothing is known about a case's noise. */
 enum { FEWEST_ROUNDS = 30 };
 
+/* Before this many, an interval narrows much faster than a forecast assumes. */
+enum { FEWEST_ROUNDS_TO_FORECAST = 120 };
+
 bool patience_is_over(const Effort *effort, double budget_s)
 {
     double patience_s =
@@ -24,7 +27,8 @@ bool patience_is_over(const Effort *effort, double budget_s)
         return effort->needed_s > patience_s && effort->spent_s > patience_s / 10;
 
     /* The forecast is rough, so it has to be far out before it is believed. */
-    return effort->needed_s > 4 * patience_s && effort->spent_s > patience_s / 5;
+    return effort->rounds >= FEWEST_ROUNDS_TO_FORECAST && effort->needed_s > 4 * patience_s &&
+           effort->spent_s > patience_s / 5;
 }
 
 double patience_budget_for(double needed_s)

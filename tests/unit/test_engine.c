@@ -187,6 +187,16 @@ START_TEST(a_hopeless_case_does_not_use_the_budget)
 }
 END_TEST
 
+START_TEST(a_noisy_case_with_dear_rounds_is_not_given_up_early)
+{
+    g_autoptr(GPtrArray) cases =
+        simulate_alike((Model){0.1, .loudness = 8, .round_s = 0.2}, 15, 600, 1);
+    FOR_EACH (const Case, c, cases)
+        ck_assert(c->verdict != VERDICT_INCONCLUSIVE || metric_pairs(&c->primary) >= 120);
+    ck_assert_uint_ge(count_of(cases, VERDICT_REGRESSED), 10);
+}
+END_TEST
+
 START_TEST(rounds_that_the_driver_disowns_decide_nothing)
 {
     g_autoptr(GPtrArray) cases =
@@ -205,5 +215,6 @@ void unit_tests(TCase *tests)
     tcase_add_test(tests, five_long_rounds_find_half_as_much_again);
     tcase_add_test(tests, a_short_budget_is_kept_and_the_advised_one_decides);
     tcase_add_test(tests, a_hopeless_case_does_not_use_the_budget);
+    tcase_add_test(tests, a_noisy_case_with_dear_rounds_is_not_given_up_early);
     tcase_add_test(tests, rounds_that_the_driver_disowns_decide_nothing);
 }
