@@ -72,7 +72,8 @@ DataBranch *data_branch_open(Repo *repo, const char *name, GError **error)
 {
     g_autoptr(git_remote) origin = NULL;
     if (git_remote_lookup(&origin, repo_git(repo), "origin") < 0 || !git_remote_url(origin)) {
-        error_fail(error, "baseline.branch is set, but there is no remote named origin");
+        error_set(error, ERROR_MISSING,
+                  "baseline.branch is set, but there is no remote named origin");
         return NULL;
     }
     g_autofree char *mirrors = cache_folder("branches", error);

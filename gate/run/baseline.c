@@ -154,10 +154,12 @@ static void excuse_accepted(Session *session, const Ledger *ledger, const char *
 static void report_unreadable(Session *session, const GError *error)
 {
     Result *result = session->result;
-    if (!session->options->against_baseline)
-        result_warn(result, "The baseline could not be read: %s", error->message);
-    else
+    if (session->options->against_baseline)
         result_add_trouble(result, error->message);
+    else if (error_is(error, ERROR_MISSING))
+        result_note(result, "There is no baseline here: %s.", error->message);
+    else
+        result_warn(result, "The baseline could not be read: %s", error->message);
 }
 
 void baseline_attach(Session *session, const Snapshot *base)

@@ -177,3 +177,9 @@ def test_a_small_regression_must_show_in_another_code_layout(project):
     run = project.perfgate("check", expect=1)
     assert run.verdicts == {A: "inconclusive", B: "regressed"}
     assert "code layout" in run.cases[A]["reason"]
+
+
+def test_a_clone_without_origin_just_has_no_baseline(project):
+    project.commit({"perfgate.yml": CONFIG + "baseline: {branch: records}\n"})
+    result = project.perfgate("check", expect=0).result
+    assert "warnings" not in result and "no remote named origin" in result["notes"][0]
