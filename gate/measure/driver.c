@@ -19,3 +19,11 @@ void trial_stop(Trial *trial, Side side, Verdict verdict, const char *format, ..
         case_conclude(trial->c, VERDICT_INCONCLUSIVE, "at the base: %s", why);
     }
 }
+
+void round_draw_order(const Round *round, Side order[SIDE_COUNT])
+{
+    bool head_first = g_rand_boolean(round->random);
+
+    order[0] = head_first ? SIDE_HEAD : SIDE_BASE;
+    order[1] = head_first ? SIDE_BASE : SIDE_HEAD;
+}

@@ -57,3 +57,6 @@ struct Driver {
  * still measured. */
 void trial_stop(Trial *trial, Side side, Verdict verdict, const char *format, ...)
     G_GNUC_PRINTF(4, 5);
+
+/* Both sides, in random order. */
+void round_draw_order(const Round *round, Side order[SIDE_COUNT]);

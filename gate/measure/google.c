@@ -88,7 +88,7 @@ static bool run_pair(Trial **trials, unsigned count, const Plan *plan, const Rou
     bool counts = true;
     Placement placement = plan->pinned ? placement_pin() : (Placement){0};
 
-    script_draw_order(round->random, order);
+    round_draw_order(round, order);
     for (size_t i = 0; i < SIDE_COUNT && counts; i++) {
         g_autoptr(GError) fault = NULL;
         if (run_side(trials, count, order[i], plan->size, round, pair, &fault))

@@ -178,15 +178,12 @@ static void finish(Pair *pair)
 void pair_run_round(Trial *trial, const Round *round)
 {
     const Traits *traits = &((Subject *)trial->state)->traits;
-    bool head_first = g_rand_boolean(round->random);
-    Pair pair = {.trial = trial,
-                 .traits = traits,
-                 .plan = plan_for(traits),
-                 .order = {head_first ? SIDE_HEAD : SIDE_BASE, head_first ? SIDE_BASE : SIDE_HEAD}};
+    Pair pair = {.trial = trial, .traits = traits, .plan = plan_for(traits)};
     Placement placement = traits->parallel ? (Placement){0} : placement_pin();
 
     FOR_EACH_SIDE (side)
         pair.readings[side] = g_new0(PgReading, pair.plan.turns);
+    round_draw_order(round, pair.order);
     start(&pair, round);
     take_turns(&pair, round);
     finish(&pair);

@@ -57,11 +57,3 @@ void script_add_argument(GString *command, const char *argument)
     g_autofree char *quoted = g_shell_quote(argument);
     g_string_append_printf(command, " %s", quoted);
 }
-
-void script_draw_order(GRand *random, Side order[SIDE_COUNT])
-{
-    bool head_first = g_rand_boolean(random);
-
-    order[0] = head_first ? SIDE_HEAD : SIDE_BASE;
-    order[1] = head_first ? SIDE_BASE : SIDE_HEAD;
-}

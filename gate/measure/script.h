@@ -20,6 +20,3 @@ bool script_prepare(const Program *program, double deadline_s, GError **error);
 /* A user's command, to which arguments are then added, each quoted for the shell. */
 GString *script_begin_command(const char *command);
 void script_add_argument(GString *command, const char *argument);
-
-/* Both sides, in random order. */
-void script_draw_order(GRand *random, Side order[SIDE_COUNT]);

@@ -54,7 +54,7 @@ static bool run_pair(Trial *trial, const Round *round, Pair *pair)
     Side order[SIDE_COUNT];
 
     *pair = (Pair){{NAN, NAN}, {NAN, NAN}, {NAN, NAN}};
-    script_draw_order(round->random, order);
+    round_draw_order(round, order);
     for (size_t i = 0; i < SIDE_COUNT; i++) {
         g_autoptr(GError) error = NULL;
         Side side = order[i];

@@ -9,7 +9,6 @@
 /* Missing a stall at the base hides a gain at worst, since the base is watched as long as the head
  * before a regression is believed. Budgets above the default lengthen both in proportion. */
 static const double WATCH_NS[SIDE_COUNT] = {5.5e7, 2.1e8};
-static const double DEFAULT_BUDGET_S = 600;
 static const double SHORTEST_WATCH_NS = 1e7;
 static const double WATCH_SHARE_OF_BUDGET = 0.45;
 
@@ -49,7 +48,7 @@ static double affordable_stretch(const Round *round)
 
 double watch_length_ns(Side side, const Round *round)
 {
-    double wanted = fmax(1, round->run_budget_s / DEFAULT_BUDGET_S);
+    double wanted = fmax(1, round->run_budget_s / CONFIG_DEFAULT_BUDGET_S);
     return fmax(SHORTEST_WATCH_NS, WATCH_NS[side] * fmin(wanted, affordable_stretch(round)));
 }
 

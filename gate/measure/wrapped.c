@@ -177,7 +177,7 @@ static bool run_sides(Wrapped *wrapped, const GPtrArray *trials, const Round *ro
 {
     Side order[SIDE_COUNT];
 
-    script_draw_order(round->random, order);
+    round_draw_order(round, order);
     for (size_t i = 0; i < SIDE_COUNT; i++) {
         Side side = order[i];
         const Program *program = &wrapped->driver.programs[side];

@@ -8,7 +8,7 @@
 
 static const double DEFAULT_THRESHOLD = 0.02;
 static const double NOISE_THRESHOLD = 0.015;
-enum { DEFAULT_BUDGET_S = 600, DEFAULT_TIMEOUT_S = 120, DEFAULT_WINDOW = 30, WINDOW_LIMIT = 10000 };
+enum { DEFAULT_TIMEOUT_S = 120, DEFAULT_WINDOW = 30, WINDOW_LIMIT = 10000 };
 
 const char *const format_words[] = {
     "perfgate", "time",   "google-benchmark", "jmh",       "go",   "criterion",
@@ -406,7 +406,7 @@ Config *config_new(void)
     Config *config = schema_new(&config_schema);
 
     config->threshold = DEFAULT_THRESHOLD;
-    config->budget_s = DEFAULT_BUDGET_S;
+    config->budget_s = CONFIG_DEFAULT_BUDGET_S;
     config->gate = config->align = true;
     config->baseline.path = g_strdup("baselines");
     config->baseline.window = DEFAULT_WINDOW;

@@ -4,7 +4,7 @@
 #include "gate/model/metric.h"
 
 #define CONFIG_FILE_NAME "perfgate.yml"
-enum { CONFIG_FILE_LIMIT = 1 << 20 };
+enum { CONFIG_FILE_LIMIT = 1 << 20, CONFIG_DEFAULT_BUDGET_S = 600 };
 
 typedef enum {
     FORMAT_PERFGATE,
